@@ -1,0 +1,61 @@
+"""The Dirichlet-multinomial distribution and its mixtures, with every digit right."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dmref.arithmetic import Real
+from dmref.distributions import (
+    BetaBinomial,
+    ChineseRestaurant,
+    Dirichlet,
+    DirichletMixture,
+    DirichletMultinomial,
+    Multinomial,
+    PolyaUrn,
+)
+from dmref.errors import (
+    DmrefError,
+    InvalidTypeError,
+    InvalidValueError,
+    NotRationalError,
+    TooLargeError,
+    UndecidedError,
+)
+
+if TYPE_CHECKING:
+    from dmref.estimation.counts import Counts as Counts
+
+__version__ = "0.1.0"
+
+# These load on first use, so that a program which wants one pmf does not wait for the rest.
+_LAZY = {
+    "Counts": "dmref.estimation.counts",
+}
+
+__all__ = [
+    "BetaBinomial",
+    "ChineseRestaurant",
+    "Dirichlet",
+    "DirichletMixture",
+    "DirichletMultinomial",
+    "DmrefError",
+    "InvalidTypeError",
+    "InvalidValueError",
+    "Multinomial",
+    "NotRationalError",
+    "PolyaUrn",
+    "Real",
+    "TooLargeError",
+    "UndecidedError",
+]
+__all__ += list(_LAZY)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'dmref' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

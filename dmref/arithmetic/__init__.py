@@ -1,0 +1,48 @@
+"""Exact inputs, enclosures and `Real`: everything that makes a printed digit right."""
+
+from dmref.arithmetic.formats import FLOAT64, FORMATS, BinaryFormat
+from dmref.arithmetic.functions import (
+    enclosed,
+    factorial,
+    gamma,
+    gauss_sum,
+    harmonic,
+    hypergeometric_sum,
+    multinomial_coefficient,
+    rising,
+)
+from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
+from dmref.arithmetic.interval import Interval, TooWide
+from dmref.arithmetic.real import Real, product, total
+from dmref.arithmetic.rounding import bits_for, decimal_context
+from dmref.arithmetic.vector import Vector, rational_total, show
+
+__all__ = [
+    "FLOAT64",
+    "FORMATS",
+    "BinaryFormat",
+    "Interval",
+    "Number",
+    "Real",
+    "TooWide",
+    "Vector",
+    "as_list",
+    "bits_for",
+    "decimal_context",
+    "enclosed",
+    "exact",
+    "factorial",
+    "gamma",
+    "gauss_sum",
+    "harmonic",
+    "hypergeometric_sum",
+    "multinomial_coefficient",
+    "natural",
+    "probability",
+    "product",
+    "rational_total",
+    "rising",
+    "show",
+    "total",
+    "whole",
+]

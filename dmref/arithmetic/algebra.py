@@ -1,0 +1,135 @@
+"""Building expressions. Zeros, infinities and domains are settled here, once, on the way in.
+
+So every node is finite, every divisor is nonzero and every log has a positive argument.
+"""
+
+import math
+from contextlib import suppress
+from fractions import Fraction
+
+from dmref.arithmetic import refinement
+from dmref.arithmetic.expressions import (
+    Constant,
+    Exp,
+    Log,
+    Log1p,
+    Node,
+    Product,
+    Sum,
+    constant,
+    flatten,
+)
+from dmref.arithmetic.factorials import merged
+from dmref.arithmetic.interval import TooWide
+from dmref.errors import DivisionByZeroError, InvalidValueError
+
+Term = Node | float  # a float is plus or minus infinity
+
+ZERO, ONE, MINUS_ONE = (constant(Fraction(value)) for value in (0, 1, -1))
+
+
+def _is_plain_zero(term: Term) -> bool:
+    return type(term) is Constant and not term.data
+
+
+def sign(term: Term) -> int:
+    return refinement.sign(term) if isinstance(term, Node) else 1 if term > 0 else -1
+
+
+def add(terms: list[Term]) -> Term:
+    if infinities := {term for term in terms if isinstance(term, float)}:
+        if len(infinities) > 1:
+            raise InvalidValueError("infinity minus infinity has no value")
+        return infinities.pop()
+    nodes = tuple(term for term in terms if isinstance(term, Node) and not _is_plain_zero(term))
+    if len(nodes) <= 1:
+        return nodes[0] if nodes else ZERO
+    return Sum(None, nodes, all(node.positive for node in nodes))
+
+
+def negate(term: Term) -> Term:
+    if type(term) is Constant:
+        return constant(-term.data)
+    return multiply([(MINUS_ONE, 1), (term, 1)])
+
+
+def subtract(a: Term, b: Term) -> Term:
+    if type(a) is Log and type(b) is Log:  # as one quotient, in which factorials can cancel
+        return log(multiply([(a.operands[0], 1), (b.operands[0], -1)]))
+    return add([a, negate(b)])
+
+
+def multiply(factors: list[tuple[Term, int]]) -> Term:
+    """The product of term^power, for whole powers other than 0."""
+    finite = [(term, power) for term, power in factors if isinstance(term, Node)]
+    if len(finite) == len(factors) and (together := merged(finite)):
+        return together
+    if any(power < 0 and sign(term) == 0 for term, power in finite):
+        raise DivisionByZeroError("division by zero")
+    if len(finite) < len(factors):
+        return _multiply_infinite(factors)
+    if any(_is_plain_zero(node) for node, _ in finite):
+        return ZERO
+    nodes, powers = zip(*finite, strict=True)
+    return Product(powers, nodes, all(node.positive for node in nodes))
+
+
+def _multiply_infinite(factors: list[tuple[Term, int]]) -> Term:
+    directions = {power > 0 for term, power in factors if isinstance(term, float)}
+    if directions == {False}:
+        return ZERO
+    signs: int = math.prod(sign(term) ** abs(power) for term, power in factors)
+    if len(directions) > 1 or signs == 0:
+        raise InvalidValueError("0 times infinity, or infinity over infinity, has no value")
+    return signs * math.inf
+
+
+def power(base: Term, exponent: Term) -> Term:
+    if type(exponent) is Constant and exponent.data.denominator == 1:
+        return multiply([(base, exponent.data.numerator)] if exponent.data else [])
+    if sign(base) < 0:
+        raise InvalidValueError("a negative number has only whole powers")
+    return exp(multiply([(exponent, 1), (log(base), 1)])) if sign(exponent) else ONE
+
+
+def log(term: Term) -> Term:
+    if type(term) is Exp:
+        return term.operands[0]
+    direction = sign(term)
+    if direction < 0:
+        raise InvalidValueError("a negative number has no log")
+    if direction == 0:
+        return -math.inf
+    return term if isinstance(term, float) else Log(None, (term,))
+
+
+def log1p(term: Term) -> Term:
+    whole = add([ONE, term])
+    return Log1p(None, (term,)) if isinstance(term, Node) and sign(whole) > 0 else log(whole)
+
+
+def exp(term: Term) -> Term:
+    if isinstance(term, float):
+        return term if term > 0 else ZERO
+    return term.operands[0] if type(term) is Log else Exp(None, (term,), True)
+
+
+def compare(a: Term, b: Term) -> int:
+    """The sign of a - b."""
+    if isinstance(a, float) or isinstance(b, float):
+        left, right = (term if isinstance(term, float) else 0 for term in (a, b))
+        return (left > right) - (left < right)
+    if _is_plain_zero(b):
+        return sign(a)
+    difference = subtract(a, b)
+    assert isinstance(difference, Node)
+    with suppress(TooWide):
+        low, high, _ = refinement.enclose(difference, 64)
+        if low > 0 or high < 0:
+            return 1 if low > 0 else -1
+    # Equality is likely now. Two ways to see it do not need either value written out.
+    if flatten(a) == flatten(b):
+        return 0
+    if quotient := merged([(a, 1), (b, -1)]):
+        return sign(subtract(quotient, ONE))
+    return sign(difference)

@@ -1,0 +1,135 @@
+"""Exact values of the form c + c_1 log(m_1) + c_2 log(m_2) + ..., with c rational and m whole.
+
+No enclosure can show that log 2 + log 3 - log 6 is 0. But the logs of coprime whole numbers
+are linearly independent over the rationals, so over such a base a sum of logs is 0 only if every
+coefficient is. Otherwise it is irrational, and enclosures settle any question about it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+MAX_LOGS = 2_000
+
+
+class NotExact(Exception):
+    """No exact form is known."""
+
+
+class OverBudget(NotExact):
+    """An exact form would take more bits than were allowed."""
+
+
+class LogSum(NamedTuple):
+    constant: Fraction
+    logs: dict[int, Fraction]  # m -> the coefficient of log(m)
+
+    def scaled(self, factor: Fraction) -> LogSum:
+        return LogSum(self.constant * factor, {m: c * factor for m, c in self.logs.items()})
+
+    def over_coprime_base(self) -> dict[int, Fraction]:
+        """The same sum of logs with pairwise coprime m, and no term that is 0."""
+        if len(self.logs) > MAX_LOGS:
+            raise OverBudget
+        base: dict[int, Fraction] = {}
+        pending = list(self.logs.items())
+        while pending:
+            m, c = pending.pop()
+            if m == 1 or c == 0:
+                continue
+            other = next((other for other in base if math.gcd(m, other) > 1), None)
+            if other is None:
+                base[m] = c
+                continue
+            common, d = math.gcd(m, other), base.pop(other)
+            (m, times), (other, other_times) = _divide_out(m, common), _divide_out(other, common)
+            pending += [(m, c), (other, d), (common, c * times + d * other_times)]
+        return base
+
+
+Exact = Fraction | LogSum
+
+
+def _divide_out(number: int, factor: int) -> tuple[int, int]:
+    """The rest and the largest count with number = rest * factor^count."""
+    if number % factor:
+        return number, 0
+    rest, pairs = _divide_out(number, factor * factor)
+    return (rest, 2 * pairs) if rest % factor else (rest // factor, 2 * pairs + 1)
+
+
+def size(value: Fraction) -> int:
+    """The bits of a numerator and denominator together."""
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def afford(bits: float, budget: int) -> None:
+    if bits > budget:
+        raise OverBudget
+
+
+def as_rational(value: Exact) -> Fraction:
+    if isinstance(value, Fraction):
+        return value
+    if value.over_coprime_base():
+        raise NotExact
+    return value.constant
+
+
+def add(terms: Iterable[Exact], budget: int) -> Exact:
+    constant = Fraction(0)
+    logs: defaultdict[int, Fraction] = defaultdict(Fraction)
+    for term in terms:
+        if isinstance(term, LogSum):
+            for m, coefficient in term.logs.items():
+                logs[m] += coefficient
+        constant += term.constant if isinstance(term, LogSum) else term
+        afford(size(constant), budget)
+        afford(len(logs), MAX_LOGS)
+    return LogSum(constant, dict(logs)) if logs else constant
+
+
+def multiply(factors: Iterable[tuple[Exact, int]], budget: int) -> Exact:
+    """The product of value^power, in which one factor may be a sum of logs."""
+    result, logs = Fraction(1), None
+    for value, power in factors:
+        if isinstance(value, LogSum) and power == 1 and logs is None:
+            logs = value
+            continue
+        rational = as_rational(value)
+        afford((size(rational) - 2) * abs(power), budget)
+        result *= rational**power
+        afford(size(result), budget)
+    return result if logs is None else logs.scaled(result)
+
+
+def logarithm(value: Fraction) -> Exact:
+    if value == 1:
+        return Fraction(0)
+    return LogSum(Fraction(0), {value.numerator: Fraction(1), value.denominator: Fraction(-1)})
+
+
+def exponential(value: Exact, budget: int) -> Fraction:
+    """The product of m^c, where each of those powers is rational."""
+    form = value if isinstance(value, LogSum) else LogSum(value, {})
+    if form.constant:
+        raise NotExact
+    base = form.over_coprime_base()
+    roots = [(Fraction(_root(m, c.denominator)), c.numerator) for m, c in base.items()]
+    return as_rational(multiply(roots, budget))
+
+
+def _root(number: int, degree: int) -> int:
+    """The whole degree-th root of a number above 1, by Newton's method from above."""
+    if degree >= number.bit_length():
+        raise NotExact
+    root: int = 1 << -(-number.bit_length() // degree)
+    while (lower := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
+        root = lower
+    if root**degree != number:
+        raise NotExact
+    return root

@@ -1,0 +1,106 @@
+"""Correct rounding of an expression to decimal digits, to a binary format and to an mpf."""
+
+import decimal
+import math
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+import mpmath
+
+from dmref.arithmetic.elementary import fixed_log
+from dmref.arithmetic.expressions import Node, Product, constant
+from dmref.arithmetic.formats import BinaryFormat, floor_log2, nearest_whole
+from dmref.arithmetic.interval import Interval
+from dmref.arithmetic.refinement import approximations, decide, sign, tight_enclosure
+from dmref.errors import InvalidValueError, TooLargeError, quote
+
+MAX_DIGITS = 100_000
+MODERATE_MAGNITUDE = 4_096
+
+
+@lru_cache(maxsize=64)
+def decimal_context(digits: int, rounding: str = decimal.ROUND_HALF_EVEN) -> decimal.Context:
+    """A context with the widest exponent range, that owes nothing to the user's own."""
+    traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
+    return decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
+
+
+def bits_for(digits: int) -> int:
+    """Enough bits to hold so many decimal digits."""
+    if digits > MAX_DIGITS:
+        raise TooLargeError(f"{quote(digits)} digits is past the limit of {MAX_DIGITS:,}")
+    return digits * 10 // 3 + 1
+
+
+def _rescaled(node: Node, base: int, power: int) -> Node:
+    return Product((1, power), (node, constant(Fraction(base)))) if power else node
+
+
+def significant_digits(node: Node, digits: int) -> tuple[Decimal, int]:
+    """The number as d * 10^shift, where d has exactly `digits` digits or is 0.
+
+    The shift is 0 for all but extreme numbers, which may be past even Decimal's range.
+    """
+    if digits < 1:
+        raise InvalidValueError(f"the number of digits must be at least 1, not {quote(digits)}")
+    bits = bits_for(digits)
+    enclosure = tight_enclosure(node, bits, accuracy=1)
+    if enclosure.low == 0:
+        return Decimal(0), 0
+    magnitude, shift = enclosure.magnitude(), 0
+    if abs(magnitude) > MODERATE_MAGNITUDE:
+        places = magnitude.bit_length() + 8
+        shift = magnitude * fixed_log(2, 0, places) // fixed_log(10, 0, places)
+    context = decimal_context(digits)
+    rounded = decide(_rescaled(node, 10, -shift), bits, context.divide)
+    last_place = Decimal((0, (1,), rounded.adjusted() + 1 - digits))
+    return context.quantize(rounded, last_place), shift
+
+
+def to_decimal(node: Node, digits: int) -> Decimal:
+    rounded, shift = significant_digits(node, digits)
+    if not shift:
+        return rounded
+    if abs(rounded.adjusted() + shift) > decimal.MAX_EMAX:
+        raise TooLargeError("the exponent is past Decimal's range; use format() or take the log()")
+    return decimal_context(digits).scaleb(rounded, shift)
+
+
+def _whole_bits(node: Node) -> int:
+    """Enough bits for the part before the point, which is refused if it is too long to write."""
+    known = next(approximations(node, 32))
+    magnitude = (Interval.of(known, 32) if isinstance(known, Fraction) else known).magnitude()
+    if magnitude > bits_for(MAX_DIGITS):
+        raise TooLargeError(f"the number has over {MAX_DIGITS:,} digits; use the format 'e'")
+    return max(magnitude, 32)
+
+
+def in_units(node: Node, places: int) -> int:
+    """The number in units of 10^-places, rounded half to even."""
+    bits_for(abs(places))
+    scaled = _rescaled(node, 10, places)
+    return decide(scaled, _whole_bits(scaled), nearest_whole)
+
+
+def floor(node: Node) -> int:
+    return decide(node, _whole_bits(node), lambda top, bottom: top // bottom)
+
+
+def to_binary(node: Node, kind: BinaryFormat) -> float:
+    # A zero carries the sign of what underflowed to it, which == on floats would not see.
+    return decide(node, kind.precision, kind.round_ratio) or math.copysign(0.0, sign(node))
+
+
+def to_mpf(node: Node | float, bits: int) -> object:
+    """The nearest mpf of so many bits, half to even."""
+    if isinstance(node, float):
+        return mpmath.mpf(node)
+
+    def nearest(numerator: int, denominator: int) -> Fraction:
+        exponent = floor_log2(numerator, denominator) + 1 - bits
+        return nearest_whole(numerator, denominator, exponent) * Fraction(2) ** exponent
+
+    shift = bits + 2 - tight_enclosure(node, bits, accuracy=1).magnitude()
+    whole = int(decide(_rescaled(node, 2, shift), bits, nearest))
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(whole, -shift))

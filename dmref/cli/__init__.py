@@ -1,0 +1,66 @@
+"""The `dmref` command.
+
+Each subcommand is a module with `configure(parser)` and `run(arguments)`, which returns the exit
+status. The module's docstring is its help. Only the module that is asked for is loaded.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from dmref import __version__
+from dmref.errors import DmrefError
+
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+COMMANDS = {
+    "check": "judge an implementation against the true values",
+    "vectors": "write test vectors for use in any language",
+    "eval": "print a probability, moment or other value to any number of digits",
+    "sample": "draw count vectors and synthetic corpora",
+    "fit": "fit one distribution or a mixture to count data",
+    "select": "compare numbers of components",
+    "score": "score new data under a model",
+    "plot": "draw distributions, fits and an implementation's accuracy",
+}
+
+DESCRIPTION = """The Dirichlet-multinomial distribution and its mixtures, with every digit right.
+
+examples:
+  dmref check scipy
+  dmref eval logpmf --alpha 3,4,5 --x 1,2,3 --digits 50"""
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser("dmref", description=DESCRIPTION, formatter_class=layout)
+    parser.add_argument("--version", action="version", version=f"dmref {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=layout)
+        if name == chosen:
+            module = import_module(f"dmref.cli.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.configure(command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    arguments = _parser(words[0]).parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except (DmrefError, OSError) as error:
+        print(f"dmref {words[0]}: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status

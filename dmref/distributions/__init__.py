@@ -1,0 +1,19 @@
+"""The mathematics, one distribution a file. Start at `urn.py`, then `dirichlet_multinomial.py`."""
+
+from dmref.distributions.beta_binomial import BetaBinomial
+from dmref.distributions.dirichlet import Dirichlet
+from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
+from dmref.distributions.mixture import DirichletMixture
+from dmref.distributions.multinomial import Multinomial
+from dmref.distributions.restaurant import ChineseRestaurant
+from dmref.distributions.urn import PolyaUrn
+
+__all__ = [
+    "BetaBinomial",
+    "ChineseRestaurant",
+    "Dirichlet",
+    "DirichletMixture",
+    "DirichletMultinomial",
+    "Multinomial",
+    "PolyaUrn",
+]

@@ -1,0 +1,165 @@
+"""The Dirichlet distribution: the conjugate prior for a multinomial's shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from dmref.arithmetic import (
+    Number,
+    Real,
+    Vector,
+    gamma,
+    harmonic,
+    natural,
+    probability,
+    product,
+    total,
+)
+from dmref.distributions import sampling
+from dmref.distributions.beta import beta_cdf, beta_quantile
+from dmref.distributions.count_vectors import (
+    CountVector,
+    category,
+    normalised,
+    observed_counts,
+    one_each,
+)
+from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
+from dmref.distributions.multinomial import Multinomial
+from dmref.distributions.stream import Stream
+from dmref.distributions.two_stage import draw_shares
+from dmref.distributions.urn import check_draws
+from dmref.errors import InvalidValueError, quote
+
+
+@dataclass(frozen=True, init=False)
+class Dirichlet:
+    """Random shares p, with density Gamma(A) prod p_k^(alpha_k - 1) / Gamma(alpha_k).
+
+    >>> Dirichlet([1, 1, 1]).update([2, 0, 5])
+    Dirichlet(alpha=[3, 1, 6])
+    """
+
+    alpha: Vector
+
+    def __init__(self, alpha: Iterable[Number]) -> None:
+        object.__setattr__(self, "alpha", Vector(alpha))
+
+    def pdf(self, p: Iterable[Number]) -> Real:
+        """The density at shares p, where every alpha_k is positive.
+
+        >>> Dirichlet([2, 1]).pdf([0.75, 0.25])
+        Real('3/2')
+        """
+        shares = normalised(one_each(p, len(self.alpha), "p"), "p")
+        pairs = list(zip(shares, self._positive(), strict=True))
+        if any(share == 0 and a < 1 for share, a in pairs):
+            if any(share == 0 and a > 1 for share, a in pairs):
+                raise InvalidValueError(f"the density has no limit at {shares}")
+            return Real(float("inf"))
+        return product(Real(share) ** (a - 1) for share, a in pairs) / self._beta_function()
+
+    def logpdf(self, p: Iterable[Number]) -> Real:
+        return self.pdf(p).log()
+
+    def mean(self) -> tuple[Fraction, ...]:
+        """E p_k = alpha_k / A, which is also the chance that the next draw is k."""
+        return self.predictive(1).mean()
+
+    def var(self) -> tuple[Fraction, ...]:
+        """The variance of one draw, over 1 + A."""
+        return tuple(v / (1 + self.alpha.total) for v in self.predictive(1).var())
+
+    def cov(self) -> tuple[tuple[Fraction, ...], ...]:
+        """(diag(m) - m m') / (1 + A), with m the mean."""
+        scale = 1 + self.alpha.total
+        return tuple(tuple(c / scale for c in row) for row in self.predictive(1).cov())
+
+    def moment(self, orders: CountVector) -> Fraction:
+        """E prod_k p_k^r_k = prod alpha_k^(r_k) / A^(sum r).
+
+        >>> Dirichlet([1, 1]).moment([2, 0])
+        Fraction(1, 3)
+        """
+        powers = observed_counts(orders, len(self.alpha), "the orders")
+        return self.predictive(sum(powers.values()))._one_order(powers).to_fraction()
+
+    def entropy(self) -> Real:
+        """log B(alpha) + sum (alpha_k - 1) (digamma(A) - digamma(alpha_k)), in nats."""
+        gaps = total((a - 1) * harmonic(a, self.alpha.total - a) for a in self._positive())
+        return self._beta_function().log() + gaps
+
+    def update(self, x: CountVector) -> Dirichlet:
+        """The posterior after counts x: Dirichlet(alpha + x)."""
+        counts = observed_counts(x, len(self.alpha))
+        if impossible := [k for k in counts if self.alpha[k] == 0]:
+            raise InvalidValueError(f"category {impossible[0]} has alpha 0, so it cannot be seen")
+        return Dirichlet([a + counts.get(k, 0) for k, a in enumerate(self.alpha)])
+
+    def predictive(self, n: Number) -> DirichletMultinomial:
+        """The distribution of the next n counts. After `update`, the posterior predictive."""
+        return DirichletMultinomial(self.alpha, n)
+
+    def evidence(self, x: CountVector) -> Real:
+        """P(x) with the shares integrated out, the multinomial coefficient included.
+
+        >>> Dirichlet([1, 1]).evidence([7, 2])
+        Real('1/10')
+        """
+        counts = observed_counts(x, len(self.alpha))
+        return self.predictive(sum(counts.values())).pmf(counts)
+
+    def bayes_factor(self, x: CountVector, against: Dirichlet | Iterable[Number]) -> Real:
+        """The evidence under this prior, over that under another prior or under fixed shares.
+
+        >>> Dirichlet([1, 1]).bayes_factor([9, 0], [0.5, 0.5])
+        Real('256/5')
+        """
+        counts = observed_counts(x, len(self.alpha))
+        n = sum(counts.values())
+        other = against.predictive(n) if isinstance(against, Dirichlet) else Multinomial(n, against)
+        one_each(other.weights, len(self.alpha), "the alternative")
+        mine, theirs = self.evidence(counts), other.pmf(counts)
+        if not (mine or theirs):
+            raise InvalidValueError(f"{quote(x)} has probability 0 under both hypotheses")
+        return mine / theirs if theirs else Real(float("inf"))
+
+    def share_cdf(self, k: int, value: Number) -> Real:
+        """P(p_k <= value), where p_k ~ Beta(alpha_k, A - alpha_k)."""
+        (a, b), x = self._marginal(k), probability(value, "the share")
+        return beta_cdf(a, b, x) if a and b else Real(int(a == 0 or x == 1))
+
+    def share_quantile(self, k: int, q: Number) -> Real:
+        """The value that p_k stays under with probability q."""
+        (a, b), level = self._marginal(k), probability(q, "q")
+        return beta_quantile(a, b, level) if a and b else Real(int(b == 0))
+
+    def credible_interval(self, k: int, level: Number = "0.95") -> tuple[Real, Real]:
+        """The interval that holds p_k with that probability, and leaves equal tails out.
+
+        >>> [f"{end:.6f}" for end in Dirichlet([8, 3]).credible_interval(0)]
+        ['0.443905', '0.933260']
+        """
+        tail = (1 - probability(level, "the level")) / 2
+        return self.share_quantile(k, tail), self.share_quantile(k, 1 - tail)
+
+    def sample(self, size: int = 1, seed: int | None = None) -> list[tuple[Decimal, ...]]:
+        """`size` vectors of shares, as Decimals, whose range holds what a tiny alpha gives."""
+        size, stream = natural(size, "size"), Stream(seed)
+        check_draws(size * len(self.alpha) * sampling.STEPS_PER_CATEGORY)
+        return [draw_shares(self.alpha, stream) for _ in range(size)]
+
+    def _beta_function(self) -> Real:
+        return product(map(gamma, self._positive())) / gamma(self.alpha.total)
+
+    def _positive(self) -> Vector:
+        if 0 in self.alpha:
+            raise InvalidValueError(f"{self} has an alpha of 0, and so no density")
+        return self.alpha
+
+    def _marginal(self, k: int) -> tuple[Fraction, Fraction]:
+        a = self.alpha[category(k, len(self.alpha))]
+        return a, self.alpha.total - a

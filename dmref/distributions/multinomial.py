@@ -1,0 +1,82 @@
+"""The multinomial distribution: the Dirichlet-multinomial's limit as A grows at fixed shares."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from dmref.arithmetic import Number, Real, Vector, natural, product, rational_total, total
+from dmref.distributions import sampling
+from dmref.distributions.count_vectors import category, dense, normalised, one_each
+from dmref.distributions.modes import apportionments
+from dmref.distributions.stream import Stream, Tickets
+from dmref.distributions.two_stage import draw_multinomial
+from dmref.distributions.urn import check_draws
+from dmref.distributions.urn_distribution import UrnDistribution
+
+
+@dataclass(frozen=True, init=False)
+class Multinomial(UrnDistribution):
+    """The counts of n independent draws: P(x) = n! / prod x_k!  *  prod p_k^x_k.
+
+    p is divided by its exact sum, which must be within 0.01 of 1.
+
+    >>> Multinomial(3, [0.5, 0.5]).pmf([1, 2])
+    Real('3/8')
+    """
+
+    n: int
+    p: Vector
+    reinforcement = 0
+
+    def __init__(self, n: Number, p: Iterable[Number]) -> None:
+        object.__setattr__(self, "n", natural(n, "n"))
+        object.__setattr__(self, "p", normalised(p, "p"))
+
+    def _one_order(self, counts: Mapping[int, int]) -> Real:
+        return product(Real(self.p[k]) ** x for k, x in counts.items())
+
+    @property
+    def weights(self) -> Vector:
+        return self.p
+
+    def _with(self, weights: list[Fraction], n: int) -> Self:
+        scale = rational_total(weights)
+        return type(self)(n, [weight / scale for weight in weights])
+
+    def marginal(self, k: int) -> Self:
+        """Category k against all the others: the binomial, as a distribution of pairs."""
+        share = self.p[category(k, len(self.p))]
+        return self._with([share, 1 - share], self.n)
+
+    def modes(self) -> Iterator[tuple[int, ...]]:
+        """Every count vector of the highest probability.
+
+        >>> list(Multinomial(10, ["0.3", "0.7"]).modes())
+        [(3, 7)]
+        """
+        return apportionments(self.p, self.n) if self.n else self.support()
+
+    def generating_function(self, t: Iterable[Number]) -> Real:
+        """E prod_k t_k^x_k = (sum_k p_k t_k)^n.
+
+        >>> Multinomial(2, [0.5, 0.5]).generating_function([2, 1])
+        Real('9/4')
+        """
+        points = map(Real, one_each(t, len(self.p), "t"))
+        return total(map(Real.__mul__, points, self.p)) ** self.n
+
+    def sample(
+        self, size: int = 1, seed: int | None = None, *, method: str = "auto"
+    ) -> list[tuple[int, ...]]:
+        """`size` count vectors, by the methods of `DirichletMultinomial.sample`."""
+        size, categories, stream = natural(size, "size"), len(self.p), Stream(seed)
+        check_draws(size * sampling.steps(method, self.n, categories))
+        if not sampling.is_exact(method, self.n, categories):
+            return [draw_multinomial(self.p, self.n, stream) for _ in range(size)]
+        tickets = Tickets(self.p)
+        return [
+            dense(Counter(tickets.draw(stream.below) for _ in range(self.n)), categories)
+            for _ in range(size)
+        ]

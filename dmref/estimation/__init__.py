@@ -1,0 +1,1 @@
+"""Fitting one distribution or a mixture to count data."""

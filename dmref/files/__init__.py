@@ -1,0 +1,1 @@
+"""Count data and model files, in and out."""

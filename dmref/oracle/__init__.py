@@ -1,0 +1,1 @@
+"""Judging an implementation: cases, grades, targets, shrinking, reports and vectors."""
