@@ -24,12 +24,20 @@ from dmref.errors import (
 
 if TYPE_CHECKING:
     from dmref.estimation.counts import Counts as Counts
+    from dmref.files import read_counts as read_counts
+    from dmref.files import read_mixture as read_mixture
+    from dmref.files import write_counts as write_counts
+    from dmref.files import write_mixture as write_mixture
 
 __version__ = "0.1.0"
 
 # These load on first use, so that a program which wants one pmf does not wait for the rest.
 _LAZY = {
     "Counts": "dmref.estimation.counts",
+    "read_counts": "dmref.files",
+    "read_mixture": "dmref.files",
+    "write_counts": "dmref.files",
+    "write_mixture": "dmref.files",
 }
 
 __all__ = [

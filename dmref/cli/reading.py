@@ -1,0 +1,48 @@
+"""The flags of every command that reads counts, and the line that says what was read."""
+
+import argparse
+import sys
+from dataclasses import fields
+
+from dmref.estimation.counts import Counts
+from dmref.files.options import CHOICES, Options
+from dmref.files.reading import read_with_remarks
+
+FLAGS = {
+    "format": "the file's format (default: recognised from its text)",
+    "samples": "whether each row or each column is a sample",
+    "vocabulary": "a file of the categories' names, one a line",
+    "columns": "the columns of counts, by name, number or range: boys,girls or 2-9",
+    "frequency": "the column that says how many times each row was seen",
+    "header": "whether the first row holds names",
+    "row_names": "whether the first column holds names",
+    "totals": "what to do with a row or column that looks like a total",
+    "empty": "read an empty cell as 0",
+    "decimal": "the decimal mark; the other mark then groups thousands",
+    "label": "the label to read from a mothur file",
+    "first_id": "the id of the first category, where it is not the format's own",
+    "encoding": "the text's encoding, such as cp1252 or utf-16 (default: UTF-8)",
+}
+METAVARS = {"vocabulary": "FILE", "columns": "LIST", "frequency": "COLUMN", "encoding": "NAME"}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading counts (a file may be gzipped, or - for stdin)")
+    for name, text in FLAGS.items():
+        flag, choices = "--" + name.replace("_", "-"), CHOICES.get(name)
+        if choices == (True, False):
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+        else:
+            kind = type(choices[0]) if choices else str
+            metavar = METAVARS.get(name)
+            group.add_argument(flag, type=kind, choices=choices, metavar=metavar, help=text)
+
+
+def read(path: str, arguments: argparse.Namespace) -> Counts:
+    """The counts in a file. What was read goes to standard error, so that a misreading shows."""
+    options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
+    counts, remarks = read_with_remarks(path, options)
+    shape = f"{len(counts):,} samples x {counts.categories:,} categories"
+    name = "standard input" if path == "-" else path
+    print(f"{name}: {', '.join([shape, *remarks])}", file=sys.stderr)
+    return counts

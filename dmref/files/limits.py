@@ -1,0 +1,7 @@
+"""How much a file may hold. Past a limit the refusal comes before the memory is spent."""
+
+MAX_BYTES = 500_000_000  # after decompression
+MAX_SAMPLES = 10_000_000
+MAX_CATEGORIES = 10_000_000
+MAX_COUNT = 10**18
+MAX_WRITTEN_CELLS = 100_000_000
