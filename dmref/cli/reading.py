@@ -41,8 +41,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def read(path: str, arguments: argparse.Namespace) -> Counts:
     """The counts in a file. What was read goes to standard error, so that a misreading shows."""
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
-    counts, remarks = read_with_remarks(path, options)
-    shape = f"{len(counts):,} samples x {counts.categories:,} categories"
+    counts, remarks, _ = read_with_remarks(path, options)
+    samples = sum(counts.frequencies)
+    shape = f"{samples:,} sample{'s' * (samples != 1)}"
+    shape += f" in {len(counts):,} rows" * (samples != len(counts))
+    shape += f" x {counts.categories:,} categor{'y' if counts.categories == 1 else 'ies'}"
+    if any("\\x" in name for name in (counts.sample_names or ()) + (counts.category_names or ())):
+        remarks.append("some names are not UTF-8 (--encoding cp1252 may mend them)")
     name = "standard input" if path == "-" else path
     print(f"{name}: {', '.join([shape, *remarks])}", file=sys.stderr)
     return counts

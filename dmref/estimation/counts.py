@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from dmref.arithmetic import as_list, natural
 from dmref.distributions.count_vectors import dense, observed_counts, one_each
-from dmref.errors import InvalidValueError
+from dmref.errors import InvalidTypeError, InvalidValueError, quote
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,29 +41,117 @@ class Counts:
     def dense(self) -> list[tuple[int, ...]]:
         return [dense(row, self.categories) for row in self.rows]
 
+    def transposed(self) -> Counts:
+        """The same table with its categories as the samples."""
+        if set(self.frequencies) - {1}:
+            raise InvalidValueError("rows that have frequencies cannot become categories")
+        columns: list[dict[int, int]] = [{} for _ in range(self.categories)]
+        for i, row in enumerate(self.rows):
+            for k, count in row.items():
+                columns[k][i] = count
+        once = (1,) * self.categories
+        return Counts(tuple(columns), len(self), once, self.category_names, self.sample_names)
+
 
 def as_counts(
     rows: Any, frequencies: Iterable[int] | None = None, categories: int | None = None
 ) -> Counts:
-    """Checked `Counts` from rows that are sequences, or mappings from category to count."""
-    if isinstance(rows, Counts) and frequencies is None and categories is None:
-        return rows
-    given = list(rows.rows) if isinstance(rows, Counts) else as_list(rows, "rows")
-    if not given:
-        raise InvalidValueError("there are no rows")
-    if categories is None:
-        categories = rows.categories if isinstance(rows, Counts) else _width(given)
-    sparse = tuple(observed_counts(row, categories, f"row {i}") for i, row in enumerate(given))
-    times = (
-        [1] * len(given)
-        if frequencies is None
-        else one_each(frequencies, len(given), "frequencies")
-    )
-    return Counts(sparse, categories, tuple(natural(f, "a frequency") for f in times))
+    """Checked `Counts` from data with a sample in each row.
+
+    That may be a list of sequences or of mappings from category to count, a NumPy array, a SciPy
+    sparse matrix, or a pandas frame, whose names are kept.
+
+    >>> as_counts([[2, 0, 1], {1: 4}]).rows
+    ({0: 2, 2: 1}, {1: 4})
+    """
+    if categories is not None:
+        categories = natural(categories, "categories")
+    counts = rows if isinstance(rows, Counts) else _converted(rows, categories)
+    if categories not in (None, counts.categories):
+        counts = _resized(counts, categories or 0)
+    if frequencies is None:
+        return counts
+    times = one_each(frequencies, len(counts), "frequencies")
+    return replace(counts, frequencies=tuple(natural(f, "a frequency") for f in times))
+
+
+def _converted(data: Any, categories: int | None) -> Counts:
+    """Other libraries' types are known by their methods, so that none need be imported."""
+    if isinstance(data, str | os.PathLike):
+        raise InvalidTypeError(f"rows must be counts, not {quote(data)}; read_counts reads a file")
+    if hasattr(data, "itertuples"):
+        return _from_frame(data)
+    if hasattr(data, "tocoo"):
+        return _checked(_sparse_rows(data), data.shape[1])
+    rows = as_list(data, "rows")
+    return _checked(rows, _width(rows) if categories is None else categories)
+
+
+def _checked(rows: list[Any], categories: int, names: tuple[str, ...] | None = None) -> Counts:
+    if not rows or not categories:
+        raise InvalidValueError(f"there are no {'categories' if rows else 'rows'}")
+    labels = map(quote, names) if names else range(len(rows))
+    checked = (_row(row, categories, f"row {i}") for i, row in zip(labels, rows, strict=True))
+    return Counts(tuple(checked), categories, (1,) * len(rows), names)
+
+
+def _row(row: Any, categories: int, name: str) -> dict[int, int]:
+    if not isinstance(row, Mapping):
+        row = one_each(row, categories, name)
+        # Most cells of a large table are 0, and most floats whole: neither needs a Fraction.
+        if set(map(type, row)) <= {int, float}:
+            pairs = compress(enumerate(row), row)
+            found = {k: int(x) if x % 1 == 0 else x for k, x in pairs}
+            if all(type(x) is int and x > 0 for x in found.values()):
+                return found
+    return observed_counts(row, categories, name)
 
 
 def _width(rows: list[Any]) -> int:
     for row in rows:
         if not isinstance(row, Mapping):
-            return len(as_list(row, "a row"))
+            return len(as_list(row, "each row"))
     return 1 + max((natural(k, "a category") for row in rows for k in row), default=0)
+
+
+def _from_frame(frame: Any) -> Counts:
+    names = tuple(map(str, frame.columns))
+    for name, kind in zip(names, frame.dtypes, strict=True):
+        if kind.kind in "OSUMm" and not _holds_counts(frame.iloc[:, names.index(name)]):
+            raise InvalidValueError(
+                f"column {quote(name)} does not hold counts; drop it, or make it the index"
+            )
+    # As objects, since a float in one column would round the large integers of another.
+    rows = frame.to_numpy(dtype=object).tolist()
+    is_numbered = list(frame.index) == list(range(len(rows)))
+    counts = _checked(rows, len(names), None if is_numbered else tuple(map(str, frame.index)))
+    is_numbered = list(frame.columns) == list(range(len(names)))
+    return counts if is_numbered else replace(counts, category_names=names)
+
+
+def _holds_counts(column: Iterable[object]) -> bool:
+    try:
+        return all(natural(value, "a count") >= 0 for value in column)
+    except (InvalidValueError, InvalidTypeError):
+        return False
+
+
+def _sparse_rows(matrix: Any) -> list[dict[int, int]]:
+    if len(matrix.shape) != 2:
+        raise InvalidValueError(f"a matrix of counts has two axes, not the shape {matrix.shape}")
+    entries = matrix.tocoo()
+    rows: list[dict[int, int]] = [{} for _ in range(matrix.shape[0])]
+    places = zip(entries.row.tolist(), entries.col.tolist(), strict=True)
+    for (i, k), value in zip(places, entries.data.tolist(), strict=True):
+        count = int(value) if type(value) is float and value.is_integer() else value
+        rows[i][k] = rows[i].get(k, 0) + count  # repeated entries add up, as in SciPy
+    return rows
+
+
+def _resized(counts: Counts, categories: int) -> Counts:
+    """A corpus need not use a model's last words, but named columns must be the model's own."""
+    if counts.category_names or any(k >= categories for row in counts.rows for k in row):
+        raise InvalidValueError(
+            f"the counts have {counts.categories:,} categories, where {categories:,} are due"
+        )
+    return replace(counts, categories=categories)

@@ -4,7 +4,8 @@ from dmref.files.atomic import check_writable, write_text
 from dmref.files.models import read_mixture, write_mixture
 from dmref.files.options import FORMATS
 from dmref.files.reading import read_counts
-from dmref.files.writing import write_counts, write_table
+from dmref.files.spreadsheet import write_table
+from dmref.files.writing import write_counts
 
 __all__ = [
     "FORMATS",

@@ -1,12 +1,31 @@
-"""Counts as files spell them: 3, 3.0, 1e3 or 1,200."""
+"""Counts as files spell them: 3, 3.0, 1e3, 1,200 or 1.200,0."""
 
 import re
+from collections.abc import Iterable
 
 from dmref.arithmetic import exact
 from dmref.errors import InvalidValueError, TooLargeError, quote
 from dmref.files import limits
 
 DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
+# Loose on purpose: "12%" is then refused as a count, and not ignored as text.
+NUMBER_LIKE = re.compile(r"[-+\u2212($€£]?[.,]?\d[\d.,'\u2019\s]*(?:[eE][-+]?\d+)?[%)$€£]?")
+MISSING = re.compile(r"|n/?a|<na>|nan|null|none|nd|[-+]?inf(inity)?|[-\u2013?.*]+|#\S+[!?a]", re.I)
+
+_GROUPED = r"[-+]?(?:[1-9]\d{{0,2}}(?:[{0}'\u2019\s]\d{{3}})+|\d*)(?:[{1}]\d*)?(?:[eE][-+]?\d+)?"
+STYLES = {
+    "point": re.compile(_GROUPED.format(",", ".")),
+    "comma": re.compile(_GROUPED.format(".", ",")),
+}
+
+
+def is_number(cell: str) -> bool:
+    return cell.isdigit() or bool(NUMBER_LIKE.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not (is_number(cell) or MISSING.fullmatch(cell))
 
 
 def count(text: str) -> int:
@@ -15,11 +34,15 @@ def count(text: str) -> int:
     >>> count("3"), count("3.0"), count("1e3")
     (3, 3, 1000)
     """
-    if len(text) <= 18 and text.isascii() and text.isdigit():
-        return int(text)
-    if not DECIMAL.fullmatch(text):
+    return _count(text, text)
+
+
+def _count(plain: str, text: str) -> int:
+    if len(plain) <= 18 and plain.isascii() and plain.isdigit():
+        return int(plain)
+    if not DECIMAL.fullmatch(plain):
         raise InvalidValueError(f"{quote(text)} is not a count")
-    value = exact(text, "a count")
+    value = exact(plain, "a count")
     if value < 0:
         raise InvalidValueError(f"{quote(text)} is negative, and a count is at least 0")
     if value.denominator != 1:
@@ -37,3 +60,34 @@ def size(text: str, limit: int, what: str) -> int:
     if (value := count(text)) > limit:
         raise TooLargeError(f"{value:,} is past the limit of {limit:,} {what}")
     return value
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that these cells prove, if they prove one.
+
+    >>> decimal_mark(["1,200", "3.0"]), decimal_mark(["3,0"]), decimal_mark(["1,200", "3"])
+    ('point', 'comma', None)
+    """
+    marked = [cell for cell in cells if not cell.isdigit()]
+    fits = {mark: set(filter(style.fullmatch, marked)) for mark, style in STYLES.items()}
+    if fits["point"] - fits["comma"]:
+        return "point"
+    return "comma" if fits["comma"] - fits["point"] else None
+
+
+def cell_count(cell: str, mark: str | None) -> int:
+    """The count in a table's cell, where one mark is decimal and the other groups thousands.
+
+    >>> cell_count("1,200", "point"), cell_count("1.200,0", "comma")
+    (1200, 1200)
+    """
+    if cell.isdigit() or not STYLES[mark or "point"].fullmatch(cell):
+        return count(cell)
+    if mark is None and (found := re.search("[.,]", cell)):
+        other, same = ("point", "comma") if found[0] == "," else ("comma", "point")
+        raise InvalidValueError(
+            f"the {same} in {quote(cell)} may group thousands (pass --decimal {other}) "
+            f"or be the decimal mark (pass --decimal {same}; counts must be whole numbers)"
+        )
+    plain = cell.replace(".", "").replace(",", ".") if mark == "comma" else cell
+    return _count(re.sub(r"[,'\u2019\s]", "", plain), cell)

@@ -1,10 +1,10 @@
 """What a user may say about a file of counts, and what a reader says back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from dmref.errors import InvalidValueError, quote
+from dmref.errors import InvalidTypeError, InvalidValueError, quote
 from dmref.estimation.counts import Counts
 from dmref.files.source import PathLike
 
@@ -45,6 +45,8 @@ class Options:
             if (value := getattr(self, name)) is not None and value not in choices:
                 allowed = ", ".join(map(repr, choices))
                 raise InvalidValueError(f"{name} must be one of {allowed}, not {quote(value)}")
+        if not isinstance(self.columns, Iterable | None):
+            raise InvalidTypeError(f"columns must be text or a list, not {quote(self.columns)}")
 
 
 class Reading(NamedTuple):
@@ -52,3 +54,4 @@ class Reading(NamedTuple):
 
     counts: Counts
     remarks: list[str]
+    samples: str | None = None  # where a table has its samples

@@ -1,0 +1,184 @@
+"""Numbers that may not be counts: names, totals and frequencies.
+
+Each would be fitted without complaint, so each stops the reading until a flag settles it. The
+signs are chosen so that true counts seldom show them.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from dmref.errors import quote
+from dmref.files import headings
+from dmref.files.columns import Roles
+from dmref.files.headings import are_siblings, says
+from dmref.files.layout import Table
+from dmref.files.options import Options
+
+Matrix = Sequence[Sequence[int]]
+
+# A longer list of names may be a vocabulary, where "total" and "year" are words like any other.
+MAX_SUSPECTED_NAMES = 100
+
+
+def suspects(length: int) -> Sequence[int]:
+    return range(length) if length <= MAX_SUSPECTED_NAMES else (0, 1, length - 2, length - 1)
+
+
+def is_numbering(values: Sequence[int]) -> bool:
+    """Whether numbers rise as labels do, for longer than counts would by chance.
+
+    >>> is_numbering([1, 2, 3]), is_numbering([2019, 2020]), is_numbering([3, 5, 9])
+    (True, True, False)
+    """
+    if len(values) < 2 or not all(a < b for a, b in pairwise(values)):
+        return False
+    if values[-1] - values[0] >= len(values):
+        return len(values) >= 8
+    return len(values) >= (2 if 1900 <= values[0] <= 2100 else 3 if values[0] <= 1 else 4)
+
+
+def summing_line(lines: Matrix) -> int | None:
+    """The last or first of these rows or columns, if it is the sum of two or more others."""
+    if len(lines) < 3 or len(lines[0]) < 2:
+        return None
+    for i in (len(lines) - 1, 0):
+        pairs = zip(lines[i], zip(*lines, strict=True), strict=True)
+        adds_up = all(2 * value == sum(across) for value, across in pairs)
+        if adds_up and sum(lines[i]) >= 10 and sum(map(any, lines)) >= 3:
+            return i
+    return None
+
+
+def check(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
+    """Raise an error that names a flag, if some of these values may not be counts."""
+    if options.header is None:
+        _check_header(table, roles, values)
+    if options.row_names is None:
+        _check_hashes(table)
+    if options.samples is None and roles.names is not None:
+        _check_orientation(table, roles.names)
+    if options.columns is None and len(roles.counts) > 1:
+        if options.frequency is None:
+            _check_frequency(table, roles, values)
+        _check_labels(table, roles, values, options)
+
+
+def _check_header(table: Table, roles: Roles, values: Matrix) -> None:
+    if table.header is None:
+        row, is_doubtful = table.body[0], _is_like_header(values)
+    else:
+        # A row of numbers that starts with a gap is a header only if names stand below the gap.
+        row, names = table.header, table.columns[0]
+        is_numbered = list(names) in ([str(i + n) for i in range(len(names))] for n in (0, 1))
+        is_bare = not row.cells[0] and all(map(str.isdigit, [*row.cells[1:], *filter(None, names)]))
+        is_doubtful = is_bare and not is_numbered
+    if is_doubtful:
+        raise table.error(
+            f"the first row, {quote(row.cells)}, may be the columns' names; "
+            "pass --header if it is, or --no-header if it holds counts",
+            row,
+        )
+
+
+def _is_like_header(values: Matrix) -> bool:
+    first, totals = list(values[0]), set(map(sum, values[1:]))
+    if not totals or totals == {sum(first)} or is_numbering(values[1]):
+        return False
+    if first in ([0, 1], [1, 2, 3]):  # common as counts too, so the row must also stand apart
+        return len(values) > 3 and (len(totals) == 1 or min(totals) > 2 * sum(first) + 2)
+    return is_numbering(first)
+
+
+def _check_hashes(table: Table) -> None:
+    marked = [row for row in table.body if row.is_comment]
+    if 0 < len(marked) < len(table.body):
+        raise table.error(
+            f"{quote(marked[0].cells[0])} may start a comment or be a name; "
+            "delete the line, or pass --row-names to read it",
+            marked[0],
+            0,
+        )
+
+
+def _check_orientation(table: Table, names: int) -> None:
+    cells = table.columns[names]
+    is_titled = says(table.heading(names), headings.CORNERS)
+    if not is_titled and all(says(cell, headings.NUMBERED_TAXA) for cell in cells):
+        raise table.error(
+            f"rows named like {quote(cells[0])} may be categories; "
+            "pass --samples columns if they are, or --samples rows",
+            table.body[0],
+            names,
+        )
+
+
+def _check_frequency(table: Table, roles: Roles, values: Matrix) -> None:
+    """A frequency table lists each outcome of n trials once, beside how often it was seen."""
+    for place in (len(roles.counts) - 1, 0):
+        column = roles.counts[place]
+        if not _has_sibling(table, roles, place) and (
+            says(table.heading(column), headings.FREQUENCIES) or _lists_outcomes(values, place)
+        ):
+            raise table.error(
+                f"column {table.name(column)} may say how often each row was seen; pass "
+                f"--frequency {_flag_value(table, column)} if it does, or {_all(table, roles)} "
+                "if it holds counts",
+                table.header or table.body[0],
+                column,
+            )
+
+
+def _lists_outcomes(values: Matrix, place: int) -> bool:
+    n = sum(values[0]) - values[0][place]
+    if len(values) < 3 or n < 2 or any(sum(row) - row[place] != n for row in values):
+        return False
+    outcomes = {(*row[:place], *row[place + 1 :]) for row in values}
+    return len(outcomes) == len(values) and len({row[place] for row in values}) > 1
+
+
+def _check_labels(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
+    if len(values) > 2 and len(set(map(sum, values))) == 1:
+        return  # labels would not help every row to the same total
+    for place in suspects(len(roles.counts)):
+        column = roles.counts[place]
+        if column == 0 and options.row_names is False:
+            continue
+        if not _has_sibling(table, roles, place) and _is_like_labels(table, column, values, place):
+            way = "--row-names if it is, or --no-row-names"
+            if column:
+                way = f"--columns with the columns of counts alone, or {_all(table, roles)}"
+            raise table.error(
+                f"column {table.name(column)} may be {'labels' if column else 'the row names'}, "
+                f"not counts; pass {way} if it holds counts",
+                table.body[0],
+                column,
+            )
+
+
+def _is_like_labels(table: Table, column: int, values: Matrix, place: int) -> bool:
+    if says(table.heading(column), headings.ATTRIBUTES):
+        return True
+    own = [row[place] for row in values]
+    if place:
+        return len(own) >= 6 and own in (list(range(n, n + len(own))) for n in (0, 1))
+    if any(re.fullmatch("0+[1-9][0-9]*", cell) for cell in table.columns[column]):
+        return True  # padded with zeros, as 007 is
+    if is_numbering(own):
+        return not is_numbering([row[1] for row in values])
+    dwarfs_the_rest = len(values[0]) > 2 and min(own) > 100 * max(1, *(max(r[1:]) for r in values))
+    return dwarfs_the_rest and len(set(own)) == len(own) > 1
+
+
+def _has_sibling(table: Table, roles: Roles, place: int) -> bool:
+    neighbour = roles.counts[place - 1 if place else 1]
+    return are_siblings(table.heading(roles.counts[place]), table.heading(neighbour))
+
+
+def _flag_value(table: Table, column: int) -> str:
+    heading = table.heading(column)
+    return heading if heading.isidentifier() else str(table.number(column))
+
+
+def _all(table: Table, roles: Roles) -> str:
+    return f"--columns {table.number(roles.counts[0])}-{table.number(roles.counts[-1])}"

@@ -1,0 +1,166 @@
+"""Finding the table in a file: below any title, above any footnote, and with its header."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from dmref.errors import DmrefError, quote
+from dmref.files.grid import SAMPLED_LINES, Row
+from dmref.files.headings import CORNERS, says
+from dmref.files.numerals import is_number, is_word
+from dmref.files.options import Options
+from dmref.files.source import Source
+
+
+@dataclass(frozen=True)
+class Table:
+    """A rectangle of cells. The file has `margin` empty columns to its left."""
+
+    source: Source
+    header: Row | None
+    body: list[Row]
+    margin: int
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*(row.cells for row in self.body), strict=True))
+
+    def heading(self, column: int) -> str:
+        return self.header.cells[column] if self.header else ""
+
+    def number(self, column: int) -> int:
+        """A column's place as the user counts it."""
+        return self.margin + column + 1
+
+    def name(self, column: int) -> str:
+        return quote(self.heading(column)) if self.heading(column) else str(self.number(column))
+
+    def error(self, message: object, row: Row | None, column: int | None = None) -> DmrefError:
+        place = None if column is None else self.number(column)
+        return self.source.error(message, row.line if row else None, place)
+
+
+def find_table(source: Source, rows: list[Row], options: Options, remarks: list[str]) -> Table:
+    margin = min((_indent(row) for row in rows if _has_number(row)), default=None)
+    if margin is None:
+        raise source.error("has no counts: no row holds a number")
+    if margin:
+        margin = min(_indent(row) for row in rows if row.filled > 1 or _has_number(row))
+        rows = [Row(row.line, row.cells[min(margin, _indent(row)) :]) for row in rows]
+    header, start = _top(rows, options.header)
+    end = len(rows)
+    while end > start + 1 and _is_footnote(rows[end - 1], rows[end - 2]):
+        end -= 1
+    body = [row for row in rows[start:end] if not _is_aside(row, header)]
+    if not body:
+        raise source.error("has no counts below its header")
+    if skipped := len(rows) - len(body) - bool(header):
+        remarks.append(f"skipped {skipped:,} line{'s' * (skipped > 1)} of text")
+    return _rectangle(Table(source, header, body, margin), options)
+
+
+def _indent(row: Row) -> int:
+    return next(i for i, cell in enumerate(row.cells) if cell)
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(is_number, row.cells))
+
+
+def _top(rows: list[Row], wanted: bool | None) -> tuple[Row | None, int]:
+    """The header, and the index of the row after it or after the title."""
+    numeric, first_full = _numeric_columns(rows)
+    lead = [_without_hash(row) for row in rows[: first_full + 1]]
+    headers = [i for i, row in enumerate(lead) if wanted is not False and _is_header(row, numeric)]
+    for i in headers:
+        if i == headers[-1] or not _may_be_title(rows[i], rows[i + 1], numeric):
+            return lead[i], i + 1
+    start = next((i for i in range(first_full) if not _is_title(rows[i], numeric)), first_full)
+    return (rows[start], start + 1) if wanted else (None, start)
+
+
+def _numeric_columns(rows: list[Row]) -> tuple[tuple[int, ...], int]:
+    """Where a typical row of data has its numbers, and the first row that has them all."""
+    patterns: dict[int, tuple[int, ...]] = {}
+    cells = 0
+    for i, row in enumerate(rows):
+        if pattern := tuple(j for j, cell in enumerate(row.cells) if is_number(cell)):
+            patterns[i] = pattern
+            cells += len(pattern)
+        if len(patterns) > (SAMPLED_LINES if cells < 100_000 else 2):
+            break
+    patterns = {i: p for i, p in patterns.items() if not rows[i].is_comment} or patterns
+    votes = Counter(reversed(patterns.values()))
+    numeric = max(votes, key=lambda pattern: votes[pattern] * len(pattern))
+    return numeric, next(i for i, pattern in patterns.items() if set(pattern) >= set(numeric))
+
+
+def _without_hash(row: Row) -> Row:
+    """NumPy writes its header as a comment."""
+    first = row.cells[0]
+    if first == "#" and len(row.cells) > 1 and row.filled > 1:
+        return Row(row.line, row.cells[1:])
+    return Row(row.line, [first.removeprefix("# "), *row.cells[1:]]) if first != "#" else row
+
+
+def _is_header(row: Row, numeric: tuple[int, ...]) -> bool:
+    if row.filled < min(2, len(numeric)) or 2 * row.filled <= len(numeric):
+        return False
+    corner, above = row.cells[0], [row.cells[j] for j in numeric if j < len(row.cells)]
+    lacks_corner = numeric[0] > 0 and is_number(corner) and row.reach == numeric[-1]
+    is_wordy = sum(map(is_word, above)) > sum(map(is_number, above))
+    return is_wordy or lacks_corner or not corner or says(corner, CORNERS)
+
+
+def _may_be_title(row: Row, following: Row, numeric: tuple[int, ...]) -> bool:
+    """A title with commas in it can look like a header. A true header has no second below it."""
+    is_apart = following.line > row.line + 1
+    return row.is_comment or is_apart or row.filled < max(3, following.filled, len(numeric))
+
+
+def _is_title(row: Row, numeric: tuple[int, ...]) -> bool:
+    is_text = all(is_word(cell) for cell in row.cells if cell)
+    return is_text or (row.is_comment and row.reach <= numeric[-1]) or row.cells[0] == "#"
+
+
+def _is_footnote(row: Row, previous: Row) -> bool:
+    """Text alone on a last line. A mere name is not: it may be a sample that was cut off."""
+    text = row.cells[0]
+    is_prose = ": " in text or len(text.split()) > 3 or not any(map(str.isalnum, text))
+    is_apart = row.line > previous.line + 1
+    return is_word(text) and not _has_number(row) and (is_apart or (is_prose and row.filled == 1))
+
+
+def _is_aside(row: Row, header: Row | None) -> bool:
+    """A comment among the rows, or the header again where two files were joined."""
+    if row.is_comment:
+        return row.cells[0] == "#" or not _has_number(row)
+    return header is not None and row.cells == header.cells and not _has_number(row)
+
+
+def _rectangle(table: Table, options: Options) -> Table:
+    header, body = table.header, table.body
+    used = max(row.reach for row in ([header, *body] if header else body))
+    usual = min(used, Counter(len(row.cells) for row in body).most_common(1)[0][0])
+    if header and len(header.cells) == usual - 1 and _is_r_header(table, header, options):
+        header = Row(header.line, ["", *header.cells])
+    width = min(used, len(header.cells)) if header else usual
+    for row in body:
+        if len(row.cells) != width and not row.reach <= width < len(row.cells):
+            found = min(len(row.cells), max(row.reach, width))
+            other = f"the header on line {header.line} has" if header else "other rows have"
+            message = f"the row is ragged: it has {found} cells, where {other} {width}"
+            raise table.error(message, row, min(found, width))
+        del row.cells[width:]
+    return Table(
+        table.source, header and Row(header.line, header.cells[:width]), body, table.margin
+    )
+
+
+def _is_r_header(table: Table, header: Row, options: Options) -> bool:
+    """R leaves out the corner cell, above row names that are words or else 1, 2, 3 and so on."""
+    if options.row_names is not None or not header.cells[0] or says(header.cells[0], CORNERS):
+        return bool(options.row_names)
+    names = [row.cells[0] for row in table.body]
+    is_numbered = len(names) > 1 and names == [str(i + 1) for i in range(len(names))]
+    return is_numbered or any(map(is_word, names))

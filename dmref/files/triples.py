@@ -1,0 +1,126 @@
+"""Matrices with an entry a line, as `row column count`, numbered from 1.
+
+UCI bag of words: three lines come first, the numbers of documents, words and entries.
+Matrix Market: a banner comes first, and then those three numbers on one line.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from dmref.errors import DmrefError, quote
+from dmref.estimation.counts import Counts
+from dmref.files import limits, numerals
+from dmref.files.options import Options, Reading
+from dmref.files.source import Source
+
+Lines = Iterator[tuple[int, str]]
+
+BANNER = re.compile(
+    r"^[ \t]*%%MatrixMarket\s+matrix\s+(coordinate|array)\s+(integer|unsigned-integer|real|pattern)"
+    r"\s+(general|symmetric)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def read_uci(source: Source, options: Options) -> Reading:
+    lines = source.lines()
+    shape = _shape(source, list(islice(lines, 3)), 3)
+    return Reading(_entries(source, lines, shape, options.first_id, symmetric=False), [])
+
+
+def read_mtx(source: Source, options: Options) -> Reading:
+    if not (banner := BANNER.search(source.text)):
+        raise source.error(
+            "needs a banner like '%%MatrixMarket matrix coordinate integer general'", 1
+        )
+    layout, field, symmetry = (word.lower() for word in banner.groups())
+    lines, symmetric = source.lines(), symmetry == "symmetric"
+    shape = _shape(source, list(islice(lines, 1)), 2 if layout == "array" else 3)
+    if symmetric and shape[0] != shape[1]:
+        raise source.error("is declared symmetric, but is not square")
+    if layout == "array":
+        shape.append(shape[0] * (shape[0] + 1) // 2 if symmetric else shape[0] * shape[1])
+        lines = _with_places(lines, shape[0], symmetric)
+    elif field == "pattern":
+        lines = ((number, line + " 1") for number, line in lines)
+    first_id = None if layout == "array" else options.first_id
+    return Reading(
+        _entries(source, lines, shape, first_id, symmetric), [], options.samples or "rows"
+    )
+
+
+def _shape(source: Source, lines: list[tuple[int, str]], length: int) -> list[int]:
+    words = [(number, word) for number, line in lines for word in line.split()]
+    if len(words) != length:
+        wanted = "rows, columns and entries" if length == 3 else "rows and columns"
+        raise source.error(f"must start with its numbers of {wanted}", lines[0][0] if lines else 1)
+    bounds = [(limits.MAX_SAMPLES, "rows"), (limits.MAX_CATEGORIES, "columns")]
+    bounds.append((limits.MAX_BYTES, "entries"))
+    shape = []
+    for (number, word), bound in zip(words, bounds, strict=False):
+        try:
+            shape.append(numerals.size(word, *bound))
+        except DmrefError as error:
+            raise source.error(error, number) from None
+    return shape
+
+
+def _with_places(lines: Lines, height: int, symmetric: bool) -> Lines:
+    """A dense array lists its counts column by column, from the diagonal if it is symmetric."""
+    row = column = 1
+    for number, line in lines:
+        yield number, f"{row} {column} {line}"
+        row += 1
+        if row > height:
+            column += 1
+            row = column if symmetric else 1
+
+
+def _entries(
+    source: Source, lines: Lines, shape: list[int], first_id: int | None, symmetric: bool
+) -> Counts:
+    height, width, declared = shape
+    first, parsed = 1 if first_id is None else first_id, cache(numerals.count)
+    rows: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    found = 0
+    for number, line in lines:
+        words = line.split()
+        try:
+            i, j, count = map(parsed, words)
+        except ValueError:
+            raise _fault(source, number, words) from None
+        i, j, found = i - first, j - first, found + 1
+        if not (0 <= i < height and 0 <= j < width):
+            hint = "; if ids start at 0, pass --first-id 0" * (min(i, j) < 0)
+            message = f"{quote(line)} is outside {height:,} x {width:,}, numbered from {first}"
+            raise source.error(message + hint, number, 2 if 0 <= i < height else 1)
+        if count:
+            rows[i][j] = rows[i].get(j, 0) + count
+            if symmetric:
+                rows[j][i] = rows[i][j]
+    if found != declared:
+        raise source.error(f"declares {declared:,} entries, but has {found:,}")
+    empty: dict[int, int] = {}
+    return Counts(tuple(rows.get(i, empty) for i in range(height)), width, (1,) * height)
+
+
+def _fault(source: Source, number: int, words: list[str]) -> DmrefError:
+    for column, word in enumerate(words[:3], 1):
+        try:
+            numerals.count(word)
+        except DmrefError as error:
+            return source.error(error, number, column)
+    message = f"has {len(words)} numbers, not 3: a row, a column and a count"
+    return source.error(message, number, min(len(words), 3) + 1)
+
+
+def lines(counts: Counts, format: str) -> Iterator[str]:
+    shape = [str(n) for n in (len(counts), counts.categories, sum(map(len, counts.rows)))]
+    if format == "mtx":
+        yield "%%MatrixMarket matrix coordinate integer general"
+    yield (" " if format == "mtx" else "\n").join(shape)
+    for i, row in enumerate(counts.rows, 1):
+        yield from (f"{i} {k + 1} {count}" for k, count in sorted(row.items()))
