@@ -10,9 +10,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from dmref.arithmetic import elementary, logsum
+from dmref.arithmetic import elementary, symbolic
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.logsum import Exact, NotExact, as_rational
+from dmref.arithmetic.symbolic import Exact, NotExact, as_rational
 
 NO_ENCLOSURE = (0, Interval(0, 0, 0))
 
@@ -54,7 +54,7 @@ class Sum(Node):
         return Interval.total(operands, bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        return logsum.add(operands, budget)
+        return symbolic.add(operands, budget)
 
 
 class Product(Node):
@@ -70,7 +70,7 @@ class Product(Node):
         return result or Interval(1, 1, 0)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        return logsum.multiply(zip(operands, self.data, strict=True), budget)
+        return symbolic.multiply(zip(operands, self.data, strict=True), budget)
 
 
 class Log(Node):
@@ -82,7 +82,7 @@ class Log(Node):
         return elementary.log(operands[0], bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        return logsum.logarithm(as_rational(operands[0]))
+        return symbolic.logarithm(operands[0], budget)
 
 
 class Log1p(Node):
@@ -94,7 +94,7 @@ class Log1p(Node):
         return elementary.log1p(operands[0], bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        return logsum.logarithm(1 + as_rational(operands[0]))
+        return symbolic.logarithm(1 + as_rational(operands[0], budget), budget)
 
 
 class Exp(Node):
@@ -104,7 +104,7 @@ class Exp(Node):
         return elementary.exp(operands[0], bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        return logsum.exponential(operands[0], budget)
+        return symbolic.exponential(operands[0], budget)
 
 
 class Enclosed(Node):

@@ -15,8 +15,8 @@ from itertools import pairwise
 from dmref.arithmetic import elementary
 from dmref.arithmetic.expressions import Node
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.logsum import Exact, NotExact, afford
 from dmref.arithmetic.stirling import ERROR_UNITS, stirling, threshold
+from dmref.arithmetic.symbolic import Exact, NotExact, afford
 
 # (p, end, q, power) stands for (Gamma(end/q) / Gamma(p/q))^power, with p, end and q above 0.
 # Where end - p is a multiple of q, that is the product of range(p, end, q), each over q.

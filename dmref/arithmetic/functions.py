@@ -8,10 +8,10 @@ from dmref.arithmetic.algebra import ZERO
 from dmref.arithmetic.expressions import Enclosed, Node
 from dmref.arithmetic.factorials import Factorials
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.logsum import Exact, NotExact
 from dmref.arithmetic.real import Real, term_of, wrap
 from dmref.arithmetic.refinement import evaluate
 from dmref.arithmetic.series import GaussSum, Harmonic, RatioSum
+from dmref.arithmetic.symbolic import Exact, NotExact
 
 Rational = Fraction | int
 

@@ -21,7 +21,7 @@ def exact(value: object, name: str = "a number") -> Fraction:
     >>> exact("0.1"), exact("1/3"), exact(0.375)
     (Fraction(1, 10), Fraction(1, 3), Fraction(3, 8))
     """
-    if type(value) is Fraction:
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
         return value
     if type(value) is int:
         return Fraction(value)

@@ -16,8 +16,8 @@ from dmref.arithmetic.expressions import Node, Program, constant, flatten, rebui
 from dmref.arithmetic.formats import FLOAT64, BinaryFormat
 from dmref.arithmetic.inputs import Number, exact, whole
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.logsum import NotExact, OverBudget, as_rational, size
 from dmref.arithmetic.printing import format_number
+from dmref.arithmetic.symbolic import NotExact, OverBudget, size
 from dmref.errors import (
     DmrefError,
     InvalidTypeError,
@@ -132,7 +132,7 @@ class Real:
     def to_fraction(self) -> Fraction:
         """The exact value, where it is known to be rational and is not too long to write."""
         try:
-            return as_rational(refinement.evaluate(self._finite(), refinement.MAX_EXACT_BITS))
+            return refinement.rational(self._finite())
         except OverBudget:
             raise TooLargeError(
                 f"the exact value is past the limit of {refinement.MAX_EXACT_BITS:,} bits; "
@@ -198,7 +198,7 @@ class Real:
         if isinstance(self._term, float):
             return f"Real({self._term})"
         with suppress(NotExact):
-            value = as_rational(refinement.evaluate(self._term, 4_096))
+            value = refinement.rational(self._term, 4_096)
             if size(value) <= 128:
                 return f"Real({value})" if value.denominator == 1 else f"Real('{value}')"
         with suppress(DmrefError):

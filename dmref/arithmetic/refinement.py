@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from dmref.arithmetic.expressions import Node, bottom_up, flatten
 from dmref.arithmetic.interval import Interval, TooWide
-from dmref.arithmetic.logsum import Exact, NotExact, as_rational
+from dmref.arithmetic.symbolic import Exact, NotExact, as_rational
 from dmref.errors import UndecidedError
 
 MAX_EXACT_BITS = 2**21
@@ -47,6 +47,10 @@ def evaluate(root: Node, budget: int) -> Exact:
     return root.value
 
 
+def rational(root: Node, budget: int = MAX_EXACT_BITS) -> Fraction:
+    return as_rational(evaluate(root, budget), budget)
+
+
 def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     """Ever better knowledge of a number. To ask past the last is an UndecidedError."""
     nodes = 0
@@ -56,10 +60,10 @@ def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
         with suppress(TooWide):
             yield enclose(root, bits + extra)
         with suppress(NotExact):
-            yield as_rational(evaluate(root, min(128 * extra, MAX_EXACT_BITS)))
+            yield rational(root, min(128 * extra, MAX_EXACT_BITS))
         nodes = nodes or len(flatten(root))
     with suppress(NotExact):
-        yield as_rational(evaluate(root, MAX_EXACT_BITS))
+        yield rational(root)
     raise UndecidedError(
         "thousands of extra bits did not settle this: the value is at or extremely near 0, a "
         "rounding tie or the number that it is compared with, and has no affordable exact form. "

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from dmref.arithmetic.expressions import Node
 from dmref.arithmetic.interval import Interval, TooWide, shift_down, shift_up
-from dmref.arithmetic.logsum import Exact, NotExact, afford
 from dmref.arithmetic.stirling import ERROR_UNITS, stirling, threshold
+from dmref.arithmetic.symbolic import Exact, NotExact, afford
 from dmref.errors import TooLargeError
 
 MAX_TERMS = 10**7

@@ -7,6 +7,7 @@ as exp(-10^300) is an ordinary number.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from dmref.arithmetic import Interval, Real, enclosed, gamma, gauss_sum, rising
 from dmref.errors import TooLargeError, UndecidedError
@@ -15,76 +16,86 @@ MAX_SMALLER_PARAMETER = 10**10
 MAX_NEWTON_STEPS = 2_000
 
 
-def _kernel(a: Fraction, b: Fraction, x: Real, y: Real) -> Real:
-    """x^a y^b / B(a, b) with y = 1 - x, which is the density of the log-odds."""
-    return x**a * y**b * rising(a, b) / gamma(b)
+@dataclass(frozen=True)
+class Beta:
+    """The density x^(a-1) y^(b-1) / B(a, b), with y = 1 - x and a, b > 0."""
 
+    a: Fraction
+    b: Fraction
 
-def _lower_tail(a: Fraction, b: Fraction, x: Real, y: Real) -> Real:
-    """I_x(a, b) = x^a y^b / (a B(a, b)) * sum_j x^j (a+b)^(j) / (a+1)^(j), for x <= 1/2.
+    def cdf(self, x: Fraction) -> Real:
+        """P(X <= x), for 0 <= x <= 1."""
+        if x in (0, 1) or (self.a == self.b and 2 * x == 1):
+            return Real(x)
+        if self.b == 1:
+            return Real(x) ** self.a
+        if self.a == 1:
+            return 1 - Real(1 - x) ** self.b
+        return self.lower_tail(Real(x), Real(1 - x))
 
-    Above 1/2 the series is slow, and I_x(a, b) = 1 - I_y(b, a) serves.
-    """
-    if min(a, b) > MAX_SMALLER_PARAMETER:
-        raise TooLargeError(f"both beta parameters are past the limit of {MAX_SMALLER_PARAMETER:,}")
-    if float(x) > 0.5:
-        return 1 - _lower_tail(b, a, y, x)
-    return _kernel(a, b, x, y) / a * gauss_sum(a + b, a + 1, x)
+    def quantile(self, q: Fraction) -> Real:
+        """The x with P(X <= x) = q."""
+        if q in (0, 1) or (self.a == self.b and 2 * q == 1):
+            return Real(q)
+        if self.b == 1:
+            return Real(q) ** (1 / self.a)
+        if self.a == 1:
+            return 1 - Real(1 - q) ** (1 / self.b)
+        if 2 * q <= 1:
+            return _logistic(enclosed(_LogOdds(self, q)))
+        return _logistic(-enclosed(_LogOdds(Beta(self.b, self.a), 1 - q)))
 
+    def kernel(self, x: Real, y: Real) -> Real:
+        """x^a y^b / B(a, b), which is the density of the log-odds."""
+        return x**self.a * y**self.b / self._beta_function
 
-def beta_cdf(a: Fraction, b: Fraction, x: Fraction) -> Real:
-    """P(X <= x) for X ~ Beta(a, b), with a, b > 0 and 0 <= x <= 1."""
-    if x in (0, 1) or (a == b and 2 * x == 1):
-        return Real(x)
-    if b == 1:
-        return Real(x) ** a
-    if a == 1:
-        return 1 - Real(1 - x) ** b
-    return _lower_tail(a, b, Real(x), Real(1 - x))
+    def lower_tail(self, x: Real, y: Real) -> Real:
+        """I_x(a, b) = kernel / a * sum_j x^j (a+b)^(j) / (a+1)^(j).
 
+        Above x = 1/2 the series is slow, and I_x(a, b) = 1 - I_y(b, a) serves.
+        """
+        a, b = self.a, self.b
+        if min(a, b) > MAX_SMALLER_PARAMETER:
+            raise TooLargeError(f"both parameters are past the limit of {MAX_SMALLER_PARAMETER:,}")
+        if float(x) > 0.5:
+            return 1 - self.kernel(x, y) / b * gauss_sum(a + b, b + 1, y)
+        return self.kernel(x, y) / a * gauss_sum(a + b, a + 1, x)
 
-def beta_quantile(a: Fraction, b: Fraction, q: Fraction) -> Real:
-    """The x with P(X <= x) = q."""
-    if q in (0, 1) or (a == b and 2 * q == 1):
-        return Real(q)
-    if b == 1:
-        return Real(q) ** (1 / a)
-    if a == 1:
-        return 1 - Real(1 - q) ** (1 / b)
-    log_odds = enclosed(_LogOdds(a, b, q)) if 2 * q <= 1 else -enclosed(_LogOdds(b, a, 1 - q))
-    return _logistic(log_odds)
-
-
-def _logistic(t: Real) -> Real:
-    return 1 / (1 + (-t).exp())
+    @cached_property
+    def _beta_function(self) -> Real:
+        return gamma(self.b) / rising(self.a, self.b)
 
 
 @dataclass(frozen=True)
 class _LogOdds:
     """Brackets of the log-odds of the q-quantile, for q <= 1/2."""
 
-    a: Fraction
-    b: Fraction
+    beta: Beta
     q: Fraction
 
     def __call__(self, bits: int) -> Interval:
         tolerance = Fraction(1, 2**bits)
-        t = _near(Real(self.a / self.b).log(), tolerance)  # the mode
+        t = _near(Real(self.beta.a / self.beta.b).log(), tolerance)  # the mode
         for _ in range(MAX_NEWTON_STEPS):
-            tail, density = self._at(t)
+            tail, density = self._tail(t), self.beta.kernel(*_shares(t))
             step = _near((self.q / tail).log() * tail / density, tolerance / 4)
             t += step
+            low, high = t - tolerance, t + tolerance
             # Newton's method only proposes. The change of sign is the proof.
-            if (
-                abs(step) < tolerance
-                and self._at(t - tolerance)[0] < self.q < self._at(t + tolerance)[0]
-            ):
-                return Interval.between(t - tolerance, t + tolerance, bits + int(t).bit_length())
+            if abs(step) < tolerance and self._tail(low) < self.q < self._tail(high):
+                return Interval.between(low, high, bits + int(t).bit_length())
         raise UndecidedError(f"the quantile was not found in {MAX_NEWTON_STEPS:,} steps")
 
-    def _at(self, t: Fraction) -> tuple[Real, Real]:
-        x, y = _logistic(Real(t)), _logistic(Real(-t))
-        return _lower_tail(self.a, self.b, x, y), _kernel(self.a, self.b, x, y)
+    def _tail(self, t: Fraction) -> Real:
+        return self.beta.lower_tail(*_shares(t))
+
+
+def _logistic(t: Real) -> Real:
+    return 1 / (1 + (-t).exp())
+
+
+def _shares(t: Fraction) -> tuple[Real, Real]:
+    return _logistic(Real(t)), _logistic(Real(-t))
 
 
 def _near(value: Real, tolerance: Fraction) -> Fraction:

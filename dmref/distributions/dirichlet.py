@@ -19,7 +19,7 @@ from dmref.arithmetic import (
     total,
 )
 from dmref.distributions import sampling
-from dmref.distributions.beta import beta_cdf, beta_quantile
+from dmref.distributions.beta import Beta
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
@@ -130,12 +130,12 @@ class Dirichlet:
     def share_cdf(self, k: int, value: Number) -> Real:
         """P(p_k <= value), where p_k ~ Beta(alpha_k, A - alpha_k)."""
         (a, b), x = self._marginal(k), probability(value, "the share")
-        return beta_cdf(a, b, x) if a and b else Real(int(a == 0 or x == 1))
+        return Beta(a, b).cdf(x) if a and b else Real(int(a == 0 or x == 1))
 
     def share_quantile(self, k: int, q: Number) -> Real:
         """The value that p_k stays under with probability q."""
         (a, b), level = self._marginal(k), probability(q, "q")
-        return beta_quantile(a, b, level) if a and b else Real(int(b == 0))
+        return Beta(a, b).quantile(level) if a and b else Real(int(b == 0))
 
     def credible_interval(self, k: int, level: Number = "0.95") -> tuple[Real, Real]:
         """The interval that holds p_k with that probability, and leaves equal tails out.

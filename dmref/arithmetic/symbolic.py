@@ -1,4 +1,4 @@
-"""Exact values of the form c + c_1 log(m_1) + c_2 log(m_2) + ..., with c rational and m whole.
+"""Exact values: fractions, sums of logs of whole numbers, and exponentials of such sums.
 
 No enclosure can show that log 2 + log 3 - log 6 is 0. But the logs of coprime whole numbers
 are linearly independent over the rationals, so over such a base a sum of logs is 0 only if every
@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ class OverBudget(NotExact):
 
 
 class LogSum(NamedTuple):
+    """constant + c_1 log(m_1) + c_2 log(m_2) + ..."""
+
     constant: Fraction
     logs: dict[int, Fraction]  # m -> the coefficient of log(m)
 
@@ -51,7 +54,14 @@ class LogSum(NamedTuple):
         return base
 
 
-Exact = Fraction | LogSum
+class Exponential(NamedTuple):
+    """coefficient * exp(exponent), with a coefficient other than 0. Roots are of this form."""
+
+    coefficient: Fraction
+    exponent: LogSum
+
+
+Exact = Fraction | LogSum | Exponential
 
 
 def _divide_out(number: int, factor: int) -> tuple[int, int]:
@@ -72,55 +82,75 @@ def afford(bits: float, budget: int) -> None:
         raise OverBudget
 
 
-def as_rational(value: Exact) -> Fraction:
+def as_rational(value: Exact, budget: int) -> Fraction:
     if isinstance(value, Fraction):
         return value
-    if value.over_coprime_base():
+    if isinstance(value, LogSum):
+        if value.over_coprime_base():
+            raise NotExact
+        return value.constant
+    if value.exponent.constant:
         raise NotExact
-    return value.constant
+    # exp(sum c log m) is the product of m^c, which is rational only if each of those is.
+    base = value.exponent.over_coprime_base()
+    roots = [(Fraction(_root(m, c.denominator)), c.numerator) for m, c in base.items()]
+    return as_rational(multiply([(value.coefficient, 1), *roots], budget), budget)
 
 
-def add(terms: Iterable[Exact], budget: int) -> Exact:
-    constant = Fraction(0)
-    logs: defaultdict[int, Fraction] = defaultdict(Fraction)
-    for term in terms:
-        if isinstance(term, LogSum):
-            for m, coefficient in term.logs.items():
-                logs[m] += coefficient
-        constant += term.constant if isinstance(term, LogSum) else term
-        afford(size(constant), budget)
-        afford(len(logs), MAX_LOGS)
-    return LogSum(constant, dict(logs)) if logs else constant
+def add(terms: list[Exact], budget: int) -> Exact:
+    if all(isinstance(term, Exponential) for term in terms):
+        with suppress(NotExact):  # like terms, such as sqrt(8) - sqrt(2)
+            ratios = [
+                as_rational(multiply([(t, 1), (terms[0], -1)], budget), budget) for t in terms
+            ]
+            return multiply([(sum(ratios, Fraction(0)), 1), (terms[0], 1)], budget)
+    result = _add_logs([_as_logs(term, budget) for term in terms], budget)
+    return result if result.logs else result.constant
 
 
 def multiply(factors: Iterable[tuple[Exact, int]], budget: int) -> Exact:
     """The product of value^power, in which one factor may be a sum of logs."""
-    result, logs = Fraction(1), None
+    result, logs, exponents = Fraction(1), None, []
     for value, power in factors:
         if isinstance(value, LogSum) and power == 1 and logs is None:
             logs = value
             continue
-        rational = as_rational(value)
+        if isinstance(value, Exponential):
+            exponents.append(value.exponent.scaled(Fraction(power)))
+            value = value.coefficient
+        rational = as_rational(value, budget)
         afford((size(rational) - 2) * abs(power), budget)
         result *= rational**power
         afford(size(result), budget)
-    return result if logs is None else logs.scaled(result)
+    rest = Exponential(result, _add_logs(exponents, budget)) if exponents and result else result
+    return rest if logs is None else logs.scaled(as_rational(rest, budget))
 
 
-def logarithm(value: Fraction) -> Exact:
-    if value == 1:
-        return Fraction(0)
-    return LogSum(Fraction(0), {value.numerator: Fraction(1), value.denominator: Fraction(-1)})
+def logarithm(value: Exact, budget: int) -> LogSum:
+    if isinstance(value, Exponential):
+        return _add_logs([logarithm(value.coefficient, budget), value.exponent], budget)
+    top, bottom = as_rational(value, budget).as_integer_ratio()
+    return LogSum(Fraction(0), {top: Fraction(1), bottom: Fraction(-1)} if top != bottom else {})
 
 
-def exponential(value: Exact, budget: int) -> Fraction:
-    """The product of m^c, where each of those powers is rational."""
-    form = value if isinstance(value, LogSum) else LogSum(value, {})
-    if form.constant:
-        raise NotExact
-    base = form.over_coprime_base()
-    roots = [(Fraction(_root(m, c.denominator)), c.numerator) for m, c in base.items()]
-    return as_rational(multiply(roots, budget))
+def exponential(value: Exact, budget: int) -> Exponential:
+    return Exponential(Fraction(1), _as_logs(value, budget))
+
+
+def _as_logs(value: Exact, budget: int) -> LogSum:
+    return value if isinstance(value, LogSum) else LogSum(as_rational(value, budget), {})
+
+
+def _add_logs(terms: list[LogSum], budget: int) -> LogSum:
+    constant = Fraction(0)
+    logs: defaultdict[int, Fraction] = defaultdict(Fraction)
+    for term in terms:
+        for m, coefficient in term.logs.items():
+            logs[m] += coefficient
+        constant += term.constant
+        afford(size(constant), budget)
+        afford(len(logs), MAX_LOGS)
+    return LogSum(constant, dict(logs))
 
 
 def _root(number: int, degree: int) -> int:
