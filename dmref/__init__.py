@@ -28,11 +28,13 @@ if TYPE_CHECKING:
     from dmref.files import read_mixture as read_mixture
     from dmref.files import write_counts as write_counts
     from dmref.files import write_mixture as write_mixture
+    from dmref.oracle.checking import check as check
 
 __version__ = "0.1.0"
 
 # These load on first use, so that a program which wants one pmf does not wait for the rest.
 _LAZY = {
+    "check": "dmref.oracle.checking",
     "Counts": "dmref.estimation.counts",
     "read_counts": "dmref.files",
     "read_mixture": "dmref.files",

@@ -1,1 +1,1 @@
-"""Judging an implementation: cases, grades, targets, shrinking, reports and vectors."""
+"""The oracle: it judges an implementation against the true values. Start at `checking.py`."""

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -24,6 +25,17 @@ def binary_format(dtype: str) -> BinaryFormat:
     if dtype not in FORMATS:
         raise InvalidValueError(f"dtype must be one of {', '.join(FORMATS)}, not {quote(dtype)}")
     return FORMATS[dtype]
+
+
+@lru_cache(maxsize=4_096)
+def shortest(value: float, kind: BinaryFormat) -> str:
+    """The fewest digits that the format reads back as the same finite number.
+
+    >>> shortest(0.0999755859375, FORMATS["float16"])
+    '0.1'
+    """
+    texts = (f"{value:.{digits}g}" for digits in range(1, 18))
+    return next(text for text in texts if kind.round(Fraction(text)) == value)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,160 @@
+"""`check`: put cases to an implementation, grade its answers, and shrink what fails."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from dmref.arithmetic import Number, natural
+from dmref.oracle import samplers, settings
+from dmref.oracle.baselines import Baseline
+from dmref.oracle.cases import Case, domain_of, value_cases
+from dmref.oracle.corpora import fitter_cases
+from dmref.oracle.domain import Domain, binary_format
+from dmref.oracle.grades import Grade
+from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.outcomes import Finding, Outcome
+from dmref.oracle.protocol import NoAnswer
+from dmref.oracle.regimes import DEFAULT_REGIMES
+from dmref.oracle.report import Report
+from dmref.oracle.settings import Settings
+from dmref.oracle.shrinking import complexity, shrink
+from dmref.oracle.targets import TIMEOUT, Target, open_target
+from dmref.oracle.values import judge_value
+
+# Hangs and crashes are slow, so after these many the rest of the cases are left out.
+PATIENCE_PER_REGIME = {"hang": 1, "crash": 3}
+HANGS_PER_OPERATION = 3
+
+
+def check(
+    target: Any = None,
+    *,
+    command: str | None = None,
+    dtype: str = "float64",
+    require: str = "close",
+    regimes: str | Iterable[str] = DEFAULT_REGIMES,
+    operations: str | Iterable[str] | None = None,
+    max_n: Number | None = None,
+    max_alpha: Number | None = None,
+    cases: int = settings.CASES,
+    draws: int = samplers.DRAWS,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    baseline: str | os.PathLike[str] | None = None,
+    progress: Callable[[str], object] = lambda step: None,
+) -> Report:
+    """Judge a built-in target, a Python file, a module or an object; or else a command.
+
+    >>> def mean(alpha, n):
+    ...     return [n * (a / sum(alpha)) for a in alpha]
+    >>> check(mean, regimes="ordinary", require="stable").ok
+    True
+    """
+    domain = Domain(
+        binary_format(dtype),
+        None if max_n is None else natural(max_n, "max_n"),
+        None if max_alpha is None else settings.positive(max_alpha, "max_alpha"),
+    )
+    chosen = Settings(
+        domain,
+        settings.required_grade(require),
+        settings.regime_names(regimes),
+        settings.operation_names(operations),
+        settings.count(cases, "cases", settings.MAX_CASES),
+        settings.count(draws, "draws", settings.MAX_DRAWS),
+        natural(seed, "the seed"),
+    )
+    known = Baseline({}) if baseline is None else Baseline.read(baseline, chosen)
+    seconds = settings.positive(timeout, "timeout", settings.MAX_TIMEOUT)
+    with open_target(target, command, dtype, seconds) as running:
+        return _Run(running, chosen, progress).report(known)
+
+
+class _Run:
+    def __init__(self, target: Target, chosen: Settings, progress: Callable[[str], object]) -> None:
+        self.target, self.settings, self.progress = target, chosen, progress
+        self.left_out = 0
+
+    def report(self, baseline: Baseline) -> Report:
+        target = self.target
+        asked = target.operations if self.settings.operations is None else self.settings.operations
+        outcomes = [o for name in asked if name in target.operations for o in self.outcomes(name)]
+        short = [outcome for outcome in outcomes if self.fails(outcome)]
+        failures = [outcome for outcome in short if not baseline.excuses(outcome)]
+        return Report(
+            target=target.name,
+            version=target.version,
+            settings=self.settings,
+            outcomes=outcomes,
+            failures=failures,
+            known=[outcome for outcome in short if baseline.excuses(outcome)],
+            findings=list(self.findings(failures)),
+            undefined=[name for name in asked if name not in target.operations],
+            left_out=self.left_out,
+        )
+
+    def outcomes(self, operation: str) -> Iterator[Outcome]:
+        hangs = 0
+        for regime in self.settings.regimes:
+            self.progress(f"{operation}, {regime}")
+            seen: Counter[str] = Counter()
+            for case in self.cases(operation, regime):
+                worn_out = any(
+                    seen[problem] >= most for problem, most in PATIENCE_PER_REGIME.items()
+                )
+                if worn_out or hangs >= HANGS_PER_OPERATION:
+                    self.left_out += 1
+                elif outcome := self.judge(case):
+                    seen[outcome.problem] += 1
+                    yield outcome
+            hangs += seen["hang"]
+
+    def cases(self, operation: str, regime: str) -> Iterator[Case]:
+        domain, seed = self.settings.domain, self.settings.seed
+        if operation in OPERATIONS:
+            return value_cases(operation, regime, domain, self.settings.cases, seed)
+        if operation == "sample":
+            return samplers.sampler_cases(regime, domain, self.settings.draws, seed)
+        return fitter_cases(operation, regime, domain, seed)
+
+    @cached_property
+    def threshold(self) -> float:
+        planned = (
+            case for regime in self.settings.regimes for case in self.cases("sample", regime)
+        )
+        return samplers.threshold_for(planned)
+
+    def judge(self, case: Case) -> Outcome | None:
+        kind = self.settings.domain.kind
+        try:
+            if case.operation in OPERATIONS:
+                return judge_value(case, self.target, kind)
+            if case.operation == "sample":
+                return samplers.judge_sampler(case, self.target, self.threshold)
+            from dmref.oracle import fitters  # few targets need the estimators loaded
+
+            judge = fitters.judge_fit if case.operation == "fit" else fitters.judge_mixture
+            return judge(case, self.target, kind)
+        except NoAnswer as refusal:
+            return Outcome(case, Grade.WRONG, refusal.problem, refusal.detail)
+
+    def fails(self, outcome: Outcome) -> bool:
+        return outcome.grade.falls_short_of(self.settings.require)
+
+    def findings(self, failures: list[Outcome]) -> Iterator[Finding]:
+        """The smallest failure of each kind."""
+        kinds: defaultdict[tuple[str, str, str], list[Outcome]] = defaultdict(list)
+        for failure in failures:
+            kinds[failure.kind].append(failure)
+        for (operation, *_), alike in kinds.items():
+            domain = domain_of(operation, self.settings.domain)
+            simplest = min(alike, key=lambda failure: complexity(failure.case, domain.kind))
+            self.progress(f"shrinking a failure of {operation}")
+            smallest = shrink(simplest, domain, self.retry)
+            yield Finding(smallest, alike, self.target.snippet(operation, smallest.case.arguments))
+
+    def retry(self, case: Case) -> Outcome | None:
+        outcome = self.judge(case)
+        return outcome if outcome and self.fails(outcome) else None

@@ -1,0 +1,25 @@
+"""scipy.stats.dirichlet_multinomial and scipy.stats.betabinom."""
+
+from typing import Any
+
+import scipy
+from scipy.stats import betabinom, dirichlet_multinomial
+
+__version__ = scipy.__version__
+
+
+def logpmf(x: list[int], alpha: list[float]) -> Any:
+    return dirichlet_multinomial.logpmf(x, alpha, sum(x))
+
+
+def pmf(x: list[int], alpha: list[float]) -> Any:
+    return dirichlet_multinomial.pmf(x, alpha, sum(x))
+
+
+mean = dirichlet_multinomial.mean
+var = dirichlet_multinomial.var
+cov = dirichlet_multinomial.cov
+betabinom_logpmf = betabinom.logpmf
+betabinom_cdf = betabinom.cdf
+betabinom_sf = betabinom.sf
+betabinom_ppf = betabinom.ppf

@@ -1,0 +1,48 @@
+"""Judging an operation that has one true answer."""
+
+import math
+from dataclasses import replace
+
+from dmref.arithmetic import BinaryFormat
+from dmref.oracle.cases import Case, in_format
+from dmref.oracle.causes import likely_cause
+from dmref.oracle.expectations import expectations
+from dmref.oracle.grades import Expected, Grade
+from dmref.oracle.outcomes import Outcome
+from dmref.oracle.protocol import numbers
+from dmref.oracle.targets import Target
+
+
+def judge_value(case: Case, target: Target, kind: BinaryFormat) -> Outcome | None:
+    """The outcome of the answer's worst number, or None if the case has no fair answer."""
+    if not (expected := expectations(case, kind)):
+        return None
+    # A result printed with just enough digits for a narrow format stands for the nearest one.
+    results = in_format(numbers(target.call(case.operation, case.arguments), len(expected)), kind)
+    graded = [_graded(case, *pair) for pair in zip(expected, results, strict=True)]
+    entry = max(range(len(graded)), key=lambda i: graded[i].badness)
+    worst = replace(graded[entry], entry=entry if len(graded) > 1 else None)
+    if worst.grade in (Grade.CLOSE, Grade.WRONG):
+        return replace(worst, cause=likely_cause(worst, kind))
+    return worst
+
+
+def _graded(case: Case, expected: Expected, result: float) -> Outcome:
+    grade, (relative_error, ulps) = expected.grade(result), expected.errors(result)
+    return Outcome(
+        case,
+        grade,
+        "" if grade is Grade.ROUNDED else _problem(expected, result),
+        got=result,
+        truth=expected.truth,
+        relative_error=relative_error,
+        ulps=ulps,
+    )
+
+
+def _problem(expected: Expected, result: float) -> str:
+    if math.isnan(result):
+        return "nan"
+    if math.isinf(result):
+        return "infinite"
+    return "inaccurate" if expected.possible().hold(result) else "impossible"
