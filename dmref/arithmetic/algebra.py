@@ -25,6 +25,7 @@ from dmref.errors import DivisionByZeroError, InvalidValueError
 
 Term = Node | float  # a float is plus or minus infinity
 
+MAX_SQUARED_POWER = 2**64  # beyond it, a log and an exp are quicker than repeated squaring
 ZERO, ONE, MINUS_ONE = (constant(Fraction(value)) for value in (0, 1, -1))
 
 
@@ -61,9 +62,9 @@ def subtract(a: Term, b: Term) -> Term:
 
 def multiply(factors: list[tuple[Term, int]]) -> Term:
     """The product of term^power, for whole powers other than 0."""
-    finite = [(term, power) for term, power in factors if isinstance(term, Node)]
-    if len(finite) == len(factors) and (together := merged(finite)):
+    if together := merged(factors):
         return together
+    finite = [(term, power) for term, power in factors if isinstance(term, Node)]
     if any(power < 0 and sign(term) == 0 for term, power in finite):
         raise DivisionByZeroError("division by zero")
     if len(finite) < len(factors):
@@ -86,7 +87,9 @@ def _multiply_infinite(factors: list[tuple[Term, int]]) -> Term:
 
 def power(base: Term, exponent: Term) -> Term:
     if type(exponent) is Constant and exponent.data.denominator == 1:
-        return multiply([(base, exponent.data.numerator)] if exponent.data else [])
+        times = exponent.data.numerator
+        if abs(times) <= MAX_SQUARED_POWER or sign(base) <= 0:
+            return multiply([(base, times)] if times else [])
     if sign(base) < 0:
         raise InvalidValueError("a negative number has only whole powers")
     return exp(multiply([(exponent, 1), (log(base), 1)])) if sign(exponent) else ONE

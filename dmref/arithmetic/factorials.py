@@ -18,8 +18,9 @@ from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.stirling import ERROR_UNITS, stirling, threshold
 from dmref.arithmetic.symbolic import Exact, NotExact, afford
 
-# (p, end, q, power) stands for (Gamma(end/q) / Gamma(p/q))^power, with p, end and q above 0.
-# Where end - p is a multiple of q, that is the product of range(p, end, q), each over q.
+# (p, end, q, power) stands for (Gamma(end/q) / Gamma(p/q))^power, with p, end and q above 0
+# and a power of 1 or -1. Where q divides end - p, the ratio is a "run": the product of
+# range(p, end, q), each over q.
 Factor = tuple[int, int, int, int]
 
 DIRECT_LENGTH = 300  # about where two Stirling series become cheaper than multiplying out
@@ -54,7 +55,7 @@ class Factorials(Node):
         return Fraction(_tree_product(above), _tree_product(below))
 
 
-def merged(parts: Iterable[tuple[Node, int]]) -> Factorials | None:
+def merged(parts: Iterable[tuple[object, int]]) -> Factorials | None:
     """The product of node^power as one node, if each is Factorials; only there do they cancel.
 
     Merging copies, so a long chain of multiplications must stop merging or take quadratic time.
@@ -62,11 +63,12 @@ def merged(parts: Iterable[tuple[Node, int]]) -> Factorials | None:
     factors: list[Factor] = []
     depth = 0
     for node, power in parts:
-        if type(node) is not Factorials or node.data[1] >= MAX_MERGES:
+        if type(node) is not Factorials or power not in (1, -1) or node.data[1] >= MAX_MERGES:
             return None
         own, own_depth = node.data
-        factors += own if power == 1 else [(p, end, q, e * power) for p, end, q, e in own]
-        depth = max(depth, own_depth)
+        factors += own if power == 1 else [(p, end, q, -e) for p, end, q, e in own]
+        if own_depth > depth:
+            depth = own_depth
     return Factorials((factors, depth + 1), (), True)
 
 
@@ -90,40 +92,39 @@ def _split(factors: list[Factor], start: int) -> tuple[list[Factor], dict[tuple[
 
 
 def _multiply_out(runs: list[Factor], bits: int) -> Interval:
-    by_power: defaultdict[int, list[range]] = defaultdict(list)
-    denominators: defaultdict[int, int] = defaultdict(int)
-    for p, end, q, power in runs:
-        by_power[power].append(range(p, end, q))
-        denominators[q] -= (end - p) // q * power
-    result, twos = Interval(1, 1, 0), 0
-    for power, ranges in by_power.items():
-        result = result.times(_truncated_product(ranges, bits).power(power, bits), bits)
-    for q, power in denominators.items():
-        if q & (q - 1):
-            result = result.times(Interval(q, q, 0).power(power, bits), bits)
-        else:
-            twos += (q.bit_length() - 1) * power
-    return Interval(result.low, result.high, result.exponent + twos)
+    """The product of the runs, in a numerator and a denominator that are cut back as they grow.
 
-
-def _truncated_product(ranges: list[range], bits: int) -> Interval:
-    """The product of all the numbers, cut back to its leading bits as it grows.
-
-    A cut to w bits loses under 2^(1-w) of the value, so after c cuts the truth is at most
-    (1 + 2^(1-w))^c <= 1 + 4c 2^-w times the result: 4c units of a w-bit number.
+    A cut to w bits, like the last division, moves the value by under 2^(1-w) of itself. After c
+    of them it is off by a factor within (1 + 2^(1-w))^c <= 1 + 4c 2^-w, which is under 16c units
+    of a quotient of w + 2 bits.
     """
     width = bits + 32  # far more than log2 of any count of cuts, as the bound needs
-    product, exponent, cuts = 1, 0, 0
-    for numbers in ranges:
-        step = CHUNK_BITS // numbers.stop.bit_length() + 1
-        for start in range(0, len(numbers), step):
-            product *= math.prod(numbers[start : start + step])
-            excess = product.bit_length() - width
-            if excess > 0:
+    sides, twos, cuts = [1, 1], 0, 1
+    scales: dict[int, int] = {}
+    for p, end, q, power in runs:
+        side = power < 0
+        stride = q * (CHUNK_BITS // end.bit_length() + 1)
+        product = sides[side]
+        for start in range(p, end, stride):
+            stop = min(start + stride, end)
+            product *= (
+                math.prod(range(start, stop, q)) if q > 1 else math.perm(stop - 1, stop - start)
+            )
+            if (excess := product.bit_length() - width) > 0:
                 product >>= excess
-                exponent += excess
+                twos += power * excess
                 cuts += 1
-    return Interval(product, product + 4 * cuts, exponent)
+        sides[side] = product
+        if q & (q - 1):
+            scales[q] = scales.get(q, 0) - (end - p) // q * power
+        else:  # the denominator of a float
+            twos -= (q.bit_length() - 1) * ((end - p) // q) * power
+    places = width + 1 + sides[1].bit_length() - sides[0].bit_length()
+    quotient = (sides[0] << places) // sides[1]
+    result = Interval(quotient - 16 * cuts, quotient + 16 * cuts, twos - places)
+    for q, power in scales.items():
+        result = result.times(Interval(q, q, 0).power(power, bits), bits)
+    return result
 
 
 def _uncancelled(factors: list[Factor]) -> Iterator[Factor]:

@@ -1,6 +1,6 @@
 """The vocabulary of the formulas: factorials, harmonic sums and series, each as a `Real`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import lcm
 
@@ -35,6 +35,17 @@ def rising(a: Rational, n: Rational) -> Real:
     if p == 0 and n:
         return wrap(ZERO)
     return wrap(Factorials(([(p, end, q, 1)] if n else [], 0), (), True))
+
+
+def rising_product(alpha: Vector, x: Mapping[int, int]) -> Real:
+    """The product over k of alpha_k^(x_k), for counts above 0.
+
+    >>> rising_product(Vector([3, 5, 7]), {0: 2, 2: 1})
+    Real(84)
+    """
+    ratios = zip(map(alpha.ratio, x), x.values(), strict=True)
+    factors = [(p, p + count * q, q, 1) for (p, q), count in ratios if p]
+    return wrap(Factorials((factors, 0), (), True) if len(factors) == len(x) else ZERO)
 
 
 def factorial(n: int) -> Real:

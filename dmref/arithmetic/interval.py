@@ -71,26 +71,17 @@ class Interval(NamedTuple):
         unit = Fraction(2) ** self.exponent
         return self.low * unit, self.high * unit
 
-    def trimmed(self, bits: int) -> Interval:
-        """The same, widened so that its ends have about `bits` bits at most."""
-        low, high, exponent = self
-        excess = max(high, -low).bit_length() - bits
-        if excess <= 0:
-            return self
-        return Interval(low >> excess, -(-high >> excess), exponent + excess)
-
     def negated(self) -> Interval:
         return Interval(-self.high, -self.low, self.exponent)
 
     def times(self, other: Interval, bits: int) -> Interval:
         # A product is linear in each factor, so its extremes are at the corners.
-        corners = (
-            self.low * other.low,
-            self.low * other.high,
-            self.high * other.low,
-            self.high * other.high,
-        )
-        return Interval(min(corners), max(corners), self.exponent + other.exponent).trimmed(bits)
+        low, high = self.low * other.low, self.high * other.high
+        if self.low < 0 or other.low < 0:
+            corners = low, high, self.low * other.high, self.high * other.low
+            low, high = min(corners), max(corners)
+        excess = max(0, max(high, -low).bit_length() - bits)
+        return Interval(low >> excess, -(-high >> excess), self.exponent + other.exponent + excess)
 
     def reciprocal(self, bits: int) -> Interval:
         low, high, exponent = self

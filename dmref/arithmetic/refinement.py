@@ -30,8 +30,7 @@ def enclose(root: Node, bits: int) -> Interval:
         operands = [operand.enclosure[1] for operand in node.operands]
         node.enclosure = bits, node.enclose(operands, bits)
 
-    if root.enclosure[0] < bits:
-        bottom_up(root, lambda node: node.enclosure[0] >= bits, visit)
+    bottom_up(root, lambda node: node.enclosure[0] >= bits, visit)
     return root.enclosure[1]
 
 
@@ -79,15 +78,21 @@ def decide(root: Node, bits: int, question: Callable[[int, int], Answer]) -> Ans
     for known in approximations(root, bits):
         if isinstance(known, Fraction):
             return question(known.numerator, known.denominator)
+        low, high = at_ends(known, question)
+        if low == high:
+            return low
+    raise AssertionError("approximations() ends by raising")
+
+
+def at_ends(interval: Interval, question: Callable[[int, int], Answer]) -> tuple[Answer, Answer]:
+    low, high, exponent = interval
+    if abs(exponent) > FAR_EXPONENT:
         # Ends beyond 2^FAR_EXPONENT or its reciprocal are moved in to there, to fit in memory.
         # No question tells such numbers apart: those that would, rescale the number first.
-        width = known.magnitude() - known.exponent
-        exponent = max(-FAR_EXPONENT - width, min(known.exponent, FAR_EXPONENT))
-        scale, denominator = max(exponent, 0), 1 << max(-exponent, 0)
-        answer = question(known.low << scale, denominator)
-        if answer == question(known.high << scale, denominator):
-            return answer
-    raise AssertionError("approximations() ends by raising")
+        exponent = max(-FAR_EXPONENT - max(high, -low).bit_length(), min(exponent, FAR_EXPONENT))
+    if exponent >= 0:
+        return question(low << exponent, 1), question(high << exponent, 1)
+    return question(low, 1 << -exponent), question(high, 1 << -exponent)
 
 
 def tight_enclosure(root: Node, bits: int, accuracy: int) -> Interval:

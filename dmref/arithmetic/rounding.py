@@ -12,7 +12,7 @@ from dmref.arithmetic.elementary import fixed_log
 from dmref.arithmetic.expressions import Node, Product, constant
 from dmref.arithmetic.formats import BinaryFormat, floor_log2, nearest_whole
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.refinement import approximations, decide, sign, tight_enclosure
+from dmref.arithmetic.refinement import approximations, at_ends, decide, sign, tight_enclosure
 from dmref.errors import InvalidValueError, TooLargeError, quote
 
 MAX_DIGITS = 100_000
@@ -44,7 +44,7 @@ def significant_digits(node: Node, digits: int) -> tuple[Decimal, int]:
     """
     if digits < 1:
         raise InvalidValueError(f"the number of digits must be at least 1, not {quote(digits)}")
-    bits = bits_for(digits)
+    bits, context = bits_for(digits), decimal_context(digits)
     enclosure = tight_enclosure(node, bits, accuracy=1)
     if enclosure.low == 0:
         return Decimal(0), 0
@@ -52,10 +52,11 @@ def significant_digits(node: Node, digits: int) -> tuple[Decimal, int]:
     if abs(magnitude) > MODERATE_MAGNITUDE:
         places = magnitude.bit_length() + 8
         shift = magnitude * fixed_log(2, 0, places) // fixed_log(10, 0, places)
-    context = decimal_context(digits)
-    rounded = decide(_rescaled(node, 10, -shift), bits, context.divide)
-    last_place = Decimal((0, (1,), rounded.adjusted() + 1 - digits))
-    return context.quantize(rounded, last_place), shift
+        rounded = decide(_rescaled(node, 10, -shift), bits, context.divide)
+    else:
+        low, high = at_ends(enclosure, context.divide)
+        rounded = low if low == high else decide(node, bits, context.divide)
+    return context.quantize(rounded, context.scaleb(1, rounded.adjusted() + 1 - digits)), shift
 
 
 def to_decimal(node: Node, digits: int) -> Decimal:

@@ -90,6 +90,7 @@ def _log(p: int, q: int, places: int) -> int:
     return fixed_log((p << max(spare, 0)) // (q << max(-spare, 0)), -spare, places)
 
 
+@lru_cache(maxsize=256)  # one distribution asks for the same n, A and alphas again and again
 def stirling(order: int, p: int, q: int, places: int) -> int:
     """The function of that order at z = p/q >= threshold(places), within ERROR_UNITS units."""
     value = _bernoulli_sum(order, p, q, places)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -59,7 +58,8 @@ class Vector(Sequence[Fraction]):
     def __getitem__(self, index: int | slice) -> Fraction | tuple[Fraction, ...]:
         if isinstance(index, slice):
             return tuple(map(Fraction, self._entries[index]))
-        return Fraction(self._entries[index])
+        entry = self._entries[index]
+        return entry if type(entry) is Fraction else Fraction(*entry.as_integer_ratio())
 
     def __iter__(self) -> Iterator[Fraction]:
         return map(Fraction, self._entries)
@@ -87,19 +87,19 @@ def _float_total(values: list[float]) -> Fraction | None:
     with suppress(OverflowError, ValueError):
         while math.isfinite(part := math.fsum(values + parts)):
             if not part:
-                return -rational_total(parts)
+                return rational_total([-part for part in parts])
             parts.append(-part)
     return None
 
 
 def rational_total(values: Iterable[Fraction | int | float]) -> Fraction:
     """The exact sum, reduced once and not after every term."""
-    numerators: defaultdict[int, int] = defaultdict(int)
+    numerators: dict[int, int] = {}
     for value in values:
         numerator, denominator = value.as_integer_ratio()
-        numerators[denominator] += numerator
+        numerators[denominator] = numerators.get(denominator, 0) + numerator
     common = math.lcm(*numerators)
-    return Fraction(sum(top * (common // bottom) for bottom, top in numerators.items()), common)
+    return Fraction(sum([top * (common // bottom) for bottom, top in numerators.items()]), common)
 
 
 def show(value: Fraction | int) -> str:

@@ -32,8 +32,11 @@ MIXTURE = "--weights 0.5,0.5 --alphas '3,1;1,3'"
         ("isf --n 100 --a 2 --b 100 --q 1e-15", "45"),
         ("pmf --p 1/2,1/2 --x 1,2 --fraction", "3/8"),
         ("pdf --family dirichlet --alpha 2,1 --p 0.75,0.25 --fraction", "3/2"),
-        ("credible-interval --family dirichlet --alpha 1,1 --k 0 --level 0.9 --fraction", "1/20 19/20"),
-        ("bayes-factor --family dirichlet --alpha 1,1 --x 1,1 --against-prior 2,2 --fraction", "5/6"),
+        ("credible-interval --family dirichlet --alpha 1,1 --k 0 --digits 3", "0.0250 0.975"),
+        (
+            "bayes-factor --family dirichlet --alpha 1,1 --x 1,1 --against-prior 2,2 --fraction",
+            "5/6",
+        ),
         ("probability --family urn --alpha 1,1 --path 0,0,1 --fraction", "1/12"),
         (f"predictive {MIXTURE} --x 2,0 --fraction", "11/14 3/14"),
         (f"mean {MIXTURE} --n 4 --fraction", "2 2"),
@@ -41,7 +44,7 @@ MIXTURE = "--weights 0.5,0.5 --alphas '3,1;1,3'"
         ("mean --a 0.1 --b 0.9 --n 1 --fraction", "1/10"),
         ("concentration --alpha 0.1 --n 1 --floats --fraction", str(Fraction(0.1))),
     ],
-)  # fmt: skip
+)
 def test_values(command, line, output):
     assert command("eval", *shlex.split(line)) == (0, output + "\n", "")
 
