@@ -10,6 +10,7 @@ from dmref.arithmetic.functions import (
     hypergeometric_sum,
     multinomial_coefficient,
     rising,
+    rising_product,
 )
 from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
 from dmref.arithmetic.interval import Interval, TooWide
@@ -42,6 +43,7 @@ __all__ = [
     "product",
     "rational_total",
     "rising",
+    "rising_product",
     "show",
     "total",
     "whole",

@@ -12,6 +12,7 @@ from dmref.arithmetic.real import Real, term_of, wrap
 from dmref.arithmetic.refinement import evaluate
 from dmref.arithmetic.series import GaussSum, Harmonic, RatioSum
 from dmref.arithmetic.symbolic import Exact, NotExact
+from dmref.arithmetic.vector import Vector
 
 Rational = Fraction | int
 

@@ -61,6 +61,11 @@ class Vector(Sequence[Fraction]):
         entry = self._entries[index]
         return entry if type(entry) is Fraction else Fraction(*entry.as_integer_ratio())
 
+    def ratio(self, index: int) -> tuple[int, int]:
+        """An entry's numerator and denominator, without the cost of making a Fraction."""
+        ratio: tuple[int, int] = self._entries[index].as_integer_ratio()
+        return ratio
+
     def __iter__(self) -> Iterator[Fraction]:
         return map(Fraction, self._entries)
 

@@ -5,6 +5,7 @@ status. The module's docstring is its help. Only the module that is asked for is
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -51,6 +52,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     arguments = _parser(words[0]).parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be outside the terminal's alphabet
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

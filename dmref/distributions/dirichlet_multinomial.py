@@ -12,7 +12,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Self
 
-from dmref.arithmetic import Number, Real, Vector, exact, harmonic, natural, product, rising, total
+from dmref.arithmetic import (
+    Number,
+    Real,
+    Vector,
+    exact,
+    harmonic,
+    natural,
+    rising,
+    rising_product,
+    total,
+)
 from dmref.distributions import information, sampling
 from dmref.distributions.count_vectors import (
     CountVector,
@@ -56,8 +66,8 @@ class DirichletMultinomial(UrnDistribution):
         object.__setattr__(self, "n", natural(n, "n"))
 
     def _one_order(self, counts: Mapping[int, int]) -> Real:
-        alpha, n = self.alpha, self.n
-        return product(rising(alpha[k], x) for k, x in counts.items()) / rising(alpha.total, n)
+        """prod alpha_k^(x_k) / A^(n). `pmf` multiplies it by the number of orders."""
+        return rising_product(self.alpha, counts) / rising(self.alpha.total, self.n)
 
     @classmethod
     def from_concentration(cls, shares: Iterable[Number], concentration: Number, n: Number) -> Self:
