@@ -24,6 +24,11 @@ from dmref.errors import (
 
 if TYPE_CHECKING:
     from dmref.estimation.counts import Counts as Counts
+    from dmref.estimation.prior import GammaPrior as GammaPrior
+    from dmref.estimation.single import Fit as Fit
+    from dmref.estimation.single import fit as fit
+    from dmref.estimation.single import fit_moments as fit_moments
+    from dmref.estimation.single import sample_posterior as sample_posterior
     from dmref.files import read_counts as read_counts
     from dmref.files import read_mixture as read_mixture
     from dmref.files import write_counts as write_counts
@@ -36,6 +41,11 @@ __version__ = "0.1.0"
 _LAZY = {
     "check": "dmref.oracle.checking",
     "Counts": "dmref.estimation.counts",
+    "Fit": "dmref.estimation.single",
+    "fit": "dmref.estimation.single",
+    "fit_moments": "dmref.estimation.single",
+    "GammaPrior": "dmref.estimation.prior",
+    "sample_posterior": "dmref.estimation.single",
     "read_counts": "dmref.files",
     "read_mixture": "dmref.files",
     "write_counts": "dmref.files",

@@ -1,0 +1,194 @@
+"""`Fit`: what `fit` found, and everything that follows from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from dmref.arithmetic import Number, Real, Vector
+from dmref.distributions import DirichletMultinomial, Multinomial
+from dmref.distributions.count_vectors import CountVector, observed_counts
+from dmref.errors import InvalidValueError
+from dmref.estimation.prior import GammaPrior
+from dmref.estimation.single.boundaries import (
+    Boundary,
+    Vertices,
+    limit_distribution,
+    limit_likelihood,
+    limit_shares,
+    on_boundary,
+)
+from dmref.estimation.single.objective import Objective
+from dmref.estimation.single.overdispersion import OverdispersionTest, likelihood_ratio_test
+from dmref.estimation.single.proof import Peak
+from dmref.estimation.single.tally import Histogram, Tally
+
+SHOWN_ENTRIES = 6
+
+
+@dataclass(frozen=True, repr=False)
+class Fit:
+    """One fitted distribution. Each `Real` is the value at the true maximum, to any digits.
+
+    >>> from dmref import fit
+    >>> result = fit([[3, 0], [2, 1], [1, 2], [0, 3]], frequencies=[4, 3, 2, 2])
+    >>> result
+    <Fit: alpha=[1.05701, 0.691788], loglik=-14.79199687>
+    >>> f"{result.standard_errors[0]:.3f}"
+    '0.977'
+    """
+
+    boundary: Boundary | None
+    prior: GammaPrior | None
+    category_names: tuple[str, ...] | None
+    _tally: Tally
+    _columns: tuple[Histogram, ...]
+    _peaks: tuple[Peak, ...]  # highest first
+
+    @cached_property
+    def alpha(self) -> tuple[Real, ...]:
+        """Exactly 0 for a category that never occurs, unless there is a prior."""
+        peak = self._peak("alpha")
+        return self._by_category(lambda k: peak.value(Objective.entry, k))
+
+    @property
+    def concentration(self) -> Real:
+        """A, the sum of alpha: infinite for the multinomial, and 0 at the vertices."""
+        if self.boundary in ("multinomial", "vertices"):
+            return Real(0 if self.boundary == "vertices" else float("inf"))
+        return self._peak("concentration").concentration
+
+    @property
+    def rho(self) -> Real:
+        """1 / (1 + A), the correlation of two draws in a row."""
+        return 1 / (1 + self.concentration)
+
+    @cached_property
+    def shares(self) -> tuple[Real, ...]:
+        """alpha / A, or its limit."""
+        if self.boundary:
+            return tuple(map(Real, self._limit_shares(self.boundary)))
+        peak = self._peaks[0]
+        sizes = peak.objective.tally.sizes
+        if len(sizes) == 1:  # equal by symmetry, which no enclosure could show
+            return self._by_category(lambda _: Real(Fraction(1, sizes[0])))
+        return self._by_category(lambda k: peak.value(Objective.entry, k) / peak.concentration)
+
+    @cached_property
+    def loglik(self) -> Real:
+        """With the multinomial coefficients, and without the prior. On a boundary, the supremum."""
+        if self.boundary:
+            return limit_likelihood(self._tally, self.boundary).log()
+        return self._peaks[0].likelihood.log()
+
+    @property
+    def peaks(self) -> tuple[tuple[Real, Real], ...]:
+        """The concentration and log-likelihood of each local maximum found, best first."""
+        return tuple((peak.concentration, peak.likelihood.log()) for peak in self._peaks)
+
+    @cached_property
+    def standard_errors(self) -> tuple[Real, ...]:
+        """From the inverse of minus the Hessian: Var alpha_k = 1/d_k + d / (d_k^2 (1 - d V)).
+
+        An alpha of exactly 0 is held there, and gets 0.
+        """
+        peak = self._peak("standard error")
+        inflation = self._shared_curvature / self._margin
+
+        def error(k: int) -> Real:
+            own = 1 / peak.value(Objective.curvature, k)
+            return (own + own * own * inflation).sqrt()
+
+        return self._by_category(error)
+
+    @property
+    def concentration_error(self) -> Real:
+        """The standard error of A: Var A = V / (1 - d V)."""
+        return (self._flatness / self._margin).sqrt()
+
+    def distribution(
+        self, n: Number, digits: int = 40
+    ) -> DirichletMultinomial | Multinomial | Vertices:
+        """The fitted model for rows of n draws, or its limit.
+
+        A distribution's alpha is rational, so one that is not is rounded to `digits` digits.
+        """
+        if self.boundary:
+            return limit_distribution(self.boundary, self._limit_shares(self.boundary), n)
+        if self._peaks[0].rational_alpha:
+            return DirichletMultinomial(self.alpha, n)
+        return DirichletMultinomial([a.to_decimal(digits) for a in self.alpha], n)
+
+    def posterior_shares(self, x: CountVector) -> tuple[Real, ...]:
+        """The empirical-Bayes shares of a row: (alpha_k + x_k) / (A + n), or their limit.
+
+        >>> from dmref import fit
+        >>> fit([[2, 0], [1, 1], [0, 2]]).posterior_shares([3, 0])
+        (Real('4/5'), Real('1/5'))
+        """
+        categories = range(len(self._columns))
+        counts = observed_counts(x, len(categories))
+        n = sum(counts.values())
+        if n == 0 or self.boundary == "multinomial":
+            return self.shares
+        if self.boundary == "vertices":
+            return tuple(Real(Fraction(counts.get(k, 0), n)) for k in categories)
+        if self.boundary == "unidentified":
+            if len(counts) == 1 and self.shares[min(counts)] == 1:
+                return self.shares
+            raise InvalidValueError("the row's shares depend on A, which the data do not determine")
+        scale = 1 / (self.concentration + n)
+        return tuple((a + counts.get(k, 0)) * scale for k, a in enumerate(self.alpha))
+
+    def overdispersion_test(self) -> OverdispersionTest:
+        """The likelihood-ratio test of the multinomial. A small p-value rejects it."""
+        if self.prior:
+            raise InvalidValueError("the test compares maxima of the likelihood; fit with no prior")
+        if self.boundary in ("multinomial", "unidentified"):
+            return likelihood_ratio_test(Real(0))
+        multinomial = limit_likelihood(self._tally, "multinomial").log()
+        return likelihood_ratio_test(2 * (self.loglik - multinomial))
+
+    def __repr__(self) -> str:
+        where = f"boundary={self.boundary!r}, " if self.boundary else ""
+        if self._tally.totals.pairs or not self.boundary:
+            name, values = ("shares", self.shares) if self.boundary else ("alpha", self.alpha)
+            shown = [f"{value:.6g}" for value in values[:SHOWN_ENTRIES]]
+            more = [f"... {len(values):,} in all"] * (len(values) > SHOWN_ENTRIES)
+            where += f"{name}=[{', '.join(shown + more)}], "
+        prior = f", prior={self.prior}" if self.prior else ""
+        return f"<Fit: {where}loglik={self.loglik:.10g}{prior}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The cached numbers stay behind: each would carry its own copy of what they share.
+        return Fit, tuple(getattr(self, field.name) for field in fields(self))
+
+    def _peak(self, what: str) -> Peak:
+        if self.boundary:
+            raise on_boundary(self.boundary, what)
+        return self._peaks[0]
+
+    def _limit_shares(self, boundary: Boundary) -> Vector:
+        return limit_shares(self._tally, self._columns, boundary)
+
+    def _by_category(self, value: Callable[[int], Real]) -> tuple[Real, ...]:
+        kinds, zero = self._peaks[0].objective.tally.kinds, Real(0)
+        values = {kind: value(k) for k, kind in enumerate(kinds)}
+        return tuple(values.get(column, zero) for column in self._columns)
+
+    @cached_property
+    def _flatness(self) -> Real:
+        return self._peak("standard error").value(Objective.flatness)
+
+    @cached_property
+    def _shared_curvature(self) -> Real:
+        if not self._tally.totals.pairs:
+            return Real(0)
+        return self._peaks[0].value(Objective.shared_curvature)
+
+    @cached_property
+    def _margin(self) -> Real:
+        return 1 - self._flatness * self._shared_curvature
