@@ -1,6 +1,7 @@
 """The role of each column of a table: names, counts, frequencies, or text to pass over."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -83,7 +84,7 @@ def _chosen(table: Table, columns: str | Sequence[str | int]) -> list[int]:
     """The columns in a list such as "boys,girls" or "2-9,12-"."""
     places = _places(table)
     if isinstance(columns, str):
-        columns = [columns] if columns.casefold() in places else columns.split(",")
+        columns = [columns] if _key(columns) in places else columns.split(",")
     chosen: list[int] = []
     for item in columns:
         span = re.fullmatch(r"([0-9]{1,9})-([0-9]{0,9})", str(item).strip())
@@ -97,17 +98,22 @@ def _chosen(table: Table, columns: str | Sequence[str | int]) -> list[int]:
     return chosen
 
 
+def _key(name: str) -> str:
+    """A name as it would be typed, whatever its case and however its accents are stored."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _places(table: Table) -> dict[str, list[int]]:
     places: dict[str, list[int]] = {}
     for j, name in enumerate(table.header.cells if table.header else []):
-        places.setdefault(name.casefold(), []).append(j)
+        places.setdefault(_key(name), []).append(j)
     return places
 
 
 def _one(table: Table, wanted: str | int, places: dict[str, list[int]] | None = None) -> int:
     """The column with this name, or else with this number, from 1."""
     text = str(wanted).strip()
-    named = (places or _places(table)).get(text.casefold(), []) if isinstance(wanted, str) else []
+    named = (places or _places(table)).get(_key(text), []) if isinstance(wanted, str) else []
     named = [j for j in named if table.heading(j) == text] or named
     if len(named) > 1:
         raise table.error(f"several columns are named {quote(text)}; give a number", table.header)

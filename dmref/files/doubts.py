@@ -13,6 +13,7 @@ from dmref.files import headings
 from dmref.files.columns import Roles
 from dmref.files.headings import are_siblings, says
 from dmref.files.layout import Table
+from dmref.files.numerals import is_number
 from dmref.files.options import Options
 
 Matrix = Sequence[Sequence[int]]
@@ -59,9 +60,12 @@ def check(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
     if options.samples is None and roles.names is not None:
         _check_orientation(table, roles.names)
     if options.columns is None and len(roles.counts) > 1:
+        # A frequency stands last more often than first, where names are the likelier cause.
         if options.frequency is None:
-            _check_frequency(table, roles, values)
+            _check_frequency(table, roles, values, len(roles.counts) - 1)
         _check_labels(table, roles, values, options)
+        if options.frequency is None:
+            _check_frequency(table, roles, values, 0)
 
 
 def _check_header(table: Table, roles: Roles, values: Matrix) -> None:
@@ -71,7 +75,7 @@ def _check_header(table: Table, roles: Roles, values: Matrix) -> None:
         # A row of numbers that starts with a gap is a header only if names stand below the gap.
         row, names = table.header, table.columns[0]
         is_numbered = list(names) in ([str(i + n) for i in range(len(names))] for n in (0, 1))
-        is_bare = not row.cells[0] and all(map(str.isdigit, [*row.cells[1:], *filter(None, names)]))
+        is_bare = not row.cells[0] and all(map(is_number, [*row.cells[1:], *filter(None, names)]))
         is_doubtful = is_bare and not is_numbered
     if is_doubtful:
         raise table.error(
@@ -113,23 +117,21 @@ def _check_orientation(table: Table, names: int) -> None:
         )
 
 
-def _check_frequency(table: Table, roles: Roles, values: Matrix) -> None:
-    """A frequency table lists each outcome of n trials once, beside how often it was seen."""
-    for place in (len(roles.counts) - 1, 0):
-        column = roles.counts[place]
-        if not _has_sibling(table, roles, place) and (
-            says(table.heading(column), headings.FREQUENCIES) or _lists_outcomes(values, place)
-        ):
-            raise table.error(
-                f"column {table.name(column)} may say how often each row was seen; pass "
-                f"--frequency {_flag_value(table, column)} if it does, or {_all(table, roles)} "
-                "if it holds counts",
-                table.header or table.body[0],
-                column,
-            )
+def _check_frequency(table: Table, roles: Roles, values: Matrix, place: int) -> None:
+    column = roles.counts[place]
+    is_named = says(table.heading(column), headings.FREQUENCIES)
+    if not _has_sibling(table, roles, place) and (is_named or _lists_outcomes(values, place)):
+        raise table.error(
+            f"column {table.name(column)} may say how often each row was seen; pass "
+            f"--frequency {_flag_value(table, column)} if it does, or {_all(table, roles)} "
+            "if it holds counts" + ", or --row-names if it holds names" * (column == 0),
+            table.header or table.body[0],
+            column,
+        )
 
 
 def _lists_outcomes(values: Matrix, place: int) -> bool:
+    """A frequency table lists each outcome of n trials once, beside how often it was seen."""
     n = sum(values[0]) - values[0][place]
     if len(values) < 3 or n < 2 or any(sum(row) - row[place] != n for row in values):
         return False
@@ -144,7 +146,7 @@ def _check_labels(table: Table, roles: Roles, values: Matrix, options: Options) 
         column = roles.counts[place]
         if column == 0 and options.row_names is False:
             continue
-        if not _has_sibling(table, roles, place) and _is_like_labels(table, column, values, place):
+        if not _has_sibling(table, roles, place) and _is_like_labels(table, roles, values, place):
             way = "--row-names if it is, or --no-row-names"
             if column:
                 way = f"--columns with the columns of counts alone, or {_all(table, roles)}"
@@ -156,16 +158,17 @@ def _check_labels(table: Table, roles: Roles, values: Matrix, options: Options) 
             )
 
 
-def _is_like_labels(table: Table, column: int, values: Matrix, place: int) -> bool:
+def _is_like_labels(table: Table, roles: Roles, values: Matrix, place: int) -> bool:
+    column = roles.counts[place]
     if says(table.heading(column), headings.ATTRIBUTES):
         return True
     own = [row[place] for row in values]
-    if place:
-        return len(own) >= 6 and own in (list(range(n, n + len(own))) for n in (0, 1))
+    if place or roles.names is not None:
+        return len(own) >= 5 and own in (list(range(n, n + len(own))) for n in (0, 1))
     if any(re.fullmatch("0+[1-9][0-9]*", cell) for cell in table.columns[column]):
         return True  # padded with zeros, as 007 is
     if is_numbering(own):
-        return not is_numbering([row[1] for row in values])
+        return len({row[1] - row[0] for row in values}) > 1
     dwarfs_the_rest = len(values[0]) > 2 and min(own) > 100 * max(1, *(max(r[1:]) for r in values))
     return dwarfs_the_rest and len(set(own)) == len(own) > 1
 

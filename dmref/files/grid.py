@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dmref.errors import TooLargeError
 from dmref.files import limits
-from dmref.files.numerals import is_number
+from dmref.files.numerals import is_well_formed
 from dmref.files.source import Source
 
 SEPARATORS = ",\t;|"
@@ -52,7 +52,7 @@ def separator(source: Source) -> str:
 
 def _numeric_length(line: str, mark: str) -> int:
     cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-    return sum(len(cell) for cell in cells if is_number(cell.strip())) if len(cells) > 1 else 0
+    return sum(len(cell) for cell in cells if is_well_formed(cell.strip())) if len(cells) > 1 else 0
 
 
 def split(source: Source, mark: str) -> list[Row]:

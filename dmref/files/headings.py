@@ -14,7 +14,9 @@ SAMPLES = (
     r"|.+ (?:id|no)"
 )
 CORNERS = f"{CATEGORIES}|{SAMPLES}"
-ATTRIBUTES = rf"{CORNERS}|age|sex|date|time|day|week|month|dose|batch|class|label|treatment"
+ATTRIBUTES = (
+    rf"{CORNERS}|age|sex|date|time|day|week|month|dose|batch|class|label|treatment|num ?otus"
+)
 NOTES = r"taxonomy|(?:consensus ?)?lineage|notes?|comments?|remarks?|description"
 TOTALS = r"(?:.+ |sub|row|col)?totals?|totals? .+|sums?|mean|average"
 TRIALS = r"n|trials|size|depth"

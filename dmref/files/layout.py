@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dmref.errors import DmrefError, quote
 from dmref.files.grid import SAMPLED_LINES, Row
-from dmref.files.headings import CORNERS, says
+from dmref.files.headings import CATEGORIES, CORNERS, says
 from dmref.files.numerals import is_number, is_word
 from dmref.files.options import Options
 from dmref.files.source import Source
@@ -73,7 +73,8 @@ def _top(rows: list[Row], wanted: bool | None) -> tuple[Row | None, int]:
     lead = [_without_hash(row) for row in rows[: first_full + 1]]
     headers = [i for i, row in enumerate(lead) if wanted is not False and _is_header(row, numeric)]
     for i in headers:
-        if i == headers[-1] or not _may_be_title(rows[i], rows[i + 1], numeric):
+        names_categories = says(rows[i].cells[0], CATEGORIES) and rows[i].reach > numeric[-1]
+        if i == headers[-1] or names_categories or not _may_be_title(rows[i], rows[i + 1], numeric):
             return lead[i], i + 1
     start = next((i for i in range(first_full) if not _is_title(rows[i], numeric)), first_full)
     return (rows[start], start + 1) if wanted else (None, start)
@@ -114,8 +115,9 @@ def _is_header(row: Row, numeric: tuple[int, ...]) -> bool:
 
 def _may_be_title(row: Row, following: Row, numeric: tuple[int, ...]) -> bool:
     """A title with commas in it can look like a header. A true header has no second below it."""
-    is_apart = following.line > row.line + 1
-    return row.is_comment or is_apart or row.filled < max(3, following.filled, len(numeric))
+    is_short = row.filled + (not row.cells[0]) < max(3, following.filled, len(numeric))
+    is_apart = row.is_comment or following.line > row.line + 1
+    return is_short or (is_apart and not says(row.cells[0], CORNERS))
 
 
 def _is_title(row: Row, numeric: tuple[int, ...]) -> bool:
@@ -127,7 +129,7 @@ def _is_footnote(row: Row, previous: Row) -> bool:
     """Text alone on a last line. A mere name is not: it may be a sample that was cut off."""
     text = row.cells[0]
     is_prose = ": " in text or len(text.split()) > 3 or not any(map(str.isalnum, text))
-    is_apart = row.line > previous.line + 1
+    is_apart = row.line > previous.line + 1 and row.filled < max(2, previous.filled)
     return is_word(text) and not _has_number(row) and (is_apart or (is_prose and row.filled == 1))
 
 

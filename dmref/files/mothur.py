@@ -13,7 +13,7 @@ from dmref.files.source import Source
 from dmref.files.spreadsheet import restored
 from dmref.files.table import read_cells, sparse
 
-HEADER = r'^[ \t"]*label[\s",;]+group[\s",;]+num(?:otus|asvs|phylos)\b'
+HEADER = r'^[ \t"]*label[\s",;]+group[\s",;]+num[ _]?(?:otus|asvs|phylos)\b'
 LEADING = 3
 
 
@@ -26,7 +26,8 @@ def read(source: Source, options: Options) -> Reading:
     body = [row for row in body if row.cells[0] == label]
     if short := next((row for row in body if row.reach <= LEADING), None):
         raise source.error("needs a label, a group, numOtus and counts", short.line, short.reach)
-    declared = Table(source, None, [Row(row.line, row.cells[:LEADING]) for row in body], 0)
+    header = next((r for r in reversed(rows) if _is_header(r) and r.line < body[0].line), None)
+    declared = Table(source, header, [Row(row.line, row.cells[:LEADING]) for row in body], 0)
     widths = [width for (width,) in read_cells(declared, [2], mark, options)]
     end = LEADING + widths[0]
     for row, width in zip(body, widths, strict=True):
@@ -34,10 +35,9 @@ def read(source: Source, options: Options) -> Reading:
             message = f"the row is ragged: numOtus is {width:,} and it has {row.reach - LEADING:,}"
             message += f" counts, where label {quote(label)} has {widths[0]:,}"
             raise source.error(message, row.line, min(row.reach, end) + 1)
-    table = Table(source, None, [Row(row.line, row.cells[:end]) for row in body], 0)
+    table = Table(source, header, [Row(row.line, row.cells[:end]) for row in body], 0)
     values = read_cells(table, list(range(LEADING, end)), mark, options)
-    headers = [row for row in rows if _is_header(row) and row.line < body[0].line]
-    names = tuple(map(restored, headers[-1].cells[LEADING:end])) if headers else ()
+    names = tuple(map(restored, header.cells[LEADING:end])) if header else ()
     groups = tuple(map(restored, table.columns[1]))
     counts = Counts(
         sparse(values),

@@ -13,15 +13,20 @@ DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?
 NUMBER_LIKE = re.compile(r"[-+\u2212($€£]?[.,]?\d[\d.,'\u2019\s]*(?:[eE][-+]?\d+)?[%)$€£]?")
 MISSING = re.compile(r"|n/?a|<na>|nan|null|none|nd|[-+]?inf(inity)?|[-\u2013?.*]+|#\S+[!?a]", re.I)
 
-_GROUPED = r"[-+]?(?:[1-9]\d{{0,2}}(?:[{0}'\u2019\s]\d{{3}})+|\d*)(?:[{1}]\d*)?(?:[eE][-+]?\d+)?"
+_SPACERS = "'\u2019 \u00a0\u2009\u202f"
+_GROUPED = r"[-+]?(?:[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+|\d+)(?:[{1}]\d*)?(?:[eE][-+]?\d+)?"
 STYLES = {
-    "point": re.compile(_GROUPED.format(",", ".")),
-    "comma": re.compile(_GROUPED.format(".", ",")),
+    "point": re.compile(_GROUPED.format("," + _SPACERS, ".")),
+    "comma": re.compile(_GROUPED.format("." + _SPACERS, ",")),
 }
 
 
 def is_number(cell: str) -> bool:
     return cell.isdigit() or bool(NUMBER_LIKE.fullmatch(cell))
+
+
+def is_well_formed(cell: str) -> bool:
+    return cell.isdigit() or any(style.fullmatch(cell) for style in STYLES.values())
 
 
 def is_word(cell: str) -> bool:
@@ -90,4 +95,4 @@ def cell_count(cell: str, mark: str | None) -> int:
             f"or be the decimal mark (pass --decimal {same}; counts must be whole numbers)"
         )
     plain = cell.replace(".", "").replace(",", ".") if mark == "comma" else cell
-    return _count(re.sub(r"[,'\u2019\s]", "", plain), cell)
+    return _count(re.sub(f"[,{_SPACERS}]", "", plain), cell)

@@ -73,8 +73,9 @@ def load(path: PathLike, encoding: str | None = None) -> Source:
             raise place.error(f"cannot be decoded: {error}") from None
     if "\0" in text:
         raise place.error(
-            "is not UTF-8 text. Save a workbook, BIOM or R file as CSV; "
-            "for a spreadsheet's 'Unicode text', pass --encoding utf-16"
+            "has a NUL byte, so it is not plain text. Save a workbook, BIOM or R file as CSV; "
+            "for a spreadsheet's 'Unicode text', pass --encoding utf-16",
+            1 + text.count("\n", 0, text.index("\0")),
         )
     return Source(place.name, text.removeprefix("\ufeff"))
 

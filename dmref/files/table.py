@@ -90,8 +90,8 @@ def _hint(table: Table, row: grid.Row, column: int) -> str:
     is_word = numerals.is_word(row.cells[column])
     if row is table.body[0] and table.header is None and row.cells[column]:
         return "; if this row holds the columns' names, pass --header"
-    if row is table.body[0] and is_word and not any(map(numerals.is_number, row.cells)):
-        return f"; lines {row.line - 1} and {row.line} both look like headers: delete one"
+    if row is table.body[0] and not any(map(numerals.is_number, row.cells)):
+        return "; a table has one header, so delete any row of units or groups beside it"
     if is_word and column == 0:
         return "; if this column holds the row names, pass --row-names"
     return "; if this column is not counts, name the others with --columns" if is_word else ""
