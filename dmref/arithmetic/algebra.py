@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from dmref.arithmetic import refinement
 from dmref.arithmetic.expressions import (
+    Abs,
     Constant,
     Exp,
     Log,
@@ -52,6 +53,14 @@ def negate(term: Term) -> Term:
     if type(term) is Constant:
         return constant(-term.data)
     return multiply([(MINUS_ONE, 1), (term, 1)])
+
+
+def absolute(term: Term) -> Term:
+    if isinstance(term, float):
+        return math.inf
+    if type(term) is Constant:
+        return constant(abs(term.data))
+    return term if term.positive else Abs(None, (term,))
 
 
 def subtract(a: Term, b: Term) -> Term:

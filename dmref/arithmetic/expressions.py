@@ -73,6 +73,25 @@ class Product(Node):
         return symbolic.multiply(zip(operands, self.data, strict=True), budget)
 
 
+class Abs(Node):
+    """A node of its own, so that |a - b| < tolerance never has to learn the sign of a - b."""
+
+    __slots__ = ()
+
+    def enclose(self, operands: list[Interval], bits: int) -> Interval:
+        low, high, exponent = operands[0]
+        return Interval(max(low, -high, 0), max(high, -low), exponent)
+
+    def evaluate(self, operands: list[Exact], budget: int) -> Exact:
+        # An operand that is not rational is not 0, so an enclosure shows its sign in the end.
+        low, high, _ = self.operands[0].enclosure[1]
+        if low > 0 or high < 0:
+            return symbolic.multiply(
+                [(operands[0], 1), (Fraction(1 if low > 0 else -1), 1)], budget
+            )
+        return abs(as_rational(operands[0], budget))
+
+
 class Log(Node):
     """The log of a positive operand."""
 

@@ -103,7 +103,7 @@ class Real:
         return self
 
     def __abs__(self) -> Real:
-        return -self if self.sign() < 0 else self
+        return wrap(algebra.absolute(self._term))
 
     def __bool__(self) -> bool:
         return self.sign() != 0

@@ -141,7 +141,8 @@ def test_what_cannot_be_decided_is_refused():
     with pytest.raises(UndecidedError, match="tolerance"):
         zero.to_decimal(5)
     assert repr(zero) == "Real(undecided)"
-    assert abs(float(zero + 1) - 1) == 0
+    assert abs(zero) < 1e-300 and float(zero + 1) == 1
+    assert abs(Real(0.5).log()) == Real(2).log()
 
 
 def test_equality_needs_no_digits_of_huge_values():
