@@ -1,5 +1,6 @@
 """Exact inputs, enclosures and `Real`: everything that makes a printed digit right."""
 
+from dmref.arithmetic.deferred import deferred
 from dmref.arithmetic.formats import FLOAT64, FORMATS, BinaryFormat
 from dmref.arithmetic.functions import (
     enclosed,
@@ -30,6 +31,7 @@ __all__ = [
     "as_list",
     "bits_for",
     "decimal_context",
+    "deferred",
     "enclosed",
     "exact",
     "factorial",

@@ -33,6 +33,11 @@ class Node:
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
         raise NotExact
 
+    @staticmethod
+    def cost(data: Any) -> int:
+        """The work of one enclosure, in ordinary nodes."""
+        return 1
+
 
 class Constant(Node):
     """`data` is a Fraction."""

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from dmref.arithmetic import elementary
 from dmref.arithmetic.expressions import Node
@@ -53,6 +54,10 @@ class Factorials(Node):
             top.append(_tree_product(range(p, end, q)) ** abs(power))
             bottom.append(q ** ((end - p) // q * abs(power)))
         return Fraction(_tree_product(above), _tree_product(below))
+
+    @staticmethod
+    def cost(data: Any) -> int:
+        return len(data[0])
 
 
 def merged(parts: Iterable[tuple[object, int]]) -> Factorials | None:

@@ -60,7 +60,7 @@ def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
             yield enclose(root, bits + extra)
         with suppress(NotExact):
             yield rational(root, min(128 * extra, MAX_EXACT_BITS))
-        nodes = nodes or len(flatten(root))
+        nodes = nodes or sum(kind.cost(data) for kind, data, _, _ in flatten(root))
     with suppress(NotExact):
         yield rational(root)
     raise UndecidedError(

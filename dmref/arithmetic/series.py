@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Any
 
 from dmref.arithmetic.expressions import Node
 from dmref.arithmetic.interval import Interval, TooWide, shift_down, shift_up
@@ -85,6 +86,10 @@ class RatioSum(Node):
         afford(2 * len(self.data[0]) * self._bits_per_term(), budget)
         total, product, denominator = self._halves(0, len(self.data[0]))
         return Fraction(total + product, denominator)
+
+    @staticmethod
+    def cost(data: Any) -> int:
+        return len(data[0]) // 100 + 1
 
     def _bits_per_term(self) -> int:
         a, b, c, d = (max(abs(r.start), abs(r.stop)).bit_length() for r in self.data)

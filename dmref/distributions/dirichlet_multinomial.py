@@ -202,8 +202,7 @@ class DirichletMultinomial(UrnDistribution):
             return Real(math.inf if self.n else 0)
         if a == self.alpha.total:
             return harmonic(a, self.n, 2)
-        tails = information.marginal_tails(self, a)
-        return total(tail / (a + j) ** 2 for j, tail in enumerate(tails))
+        return information.marginal(self, a).expected_curvature()
 
     def _diagonal_plus(self, diagonal: Mapping[int, Real], everywhere: Real) -> Matrix:
         side = matrix_side(len(self.alpha))

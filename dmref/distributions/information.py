@@ -14,9 +14,9 @@ import math
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from dmref.arithmetic import Real, total
+from dmref.arithmetic import Real, deferred, total
 from dmref.errors import InvalidValueError, TooLargeError
 
 if TYPE_CHECKING:
@@ -33,22 +33,47 @@ def check_terms(terms: int) -> None:
         )
 
 
-def marginal_tails(d: UrnDistribution, weight: Fraction) -> list[Real]:
-    """P(x_k > j) for j = 0, ..., n - 1, where category k has this weight, neither 0 nor W."""
-    n, c, rest = d.n, d.reinforcement, d.weights.total - weight
-    # Each probability is the one before times a ratio; their sum supplies the constant.
-    ratios = ((n - j) * (weight + c * j) / ((j + 1) * (rest + c * (n - j - 1))) for j in range(n))
-    relative = list(accumulate(ratios, Real.__mul__, initial=Real(1)))
-    everything, *tails = reversed(list(accumulate(reversed(relative))))
-    return [tail / everything for tail in tails]
+class Marginal(NamedTuple):
+    """One category of positive weight, against the rest of the urn."""
+
+    weight: Fraction
+    rest: Fraction
+    reinforcement: int
+    n: int
+
+    def tails(self) -> list[Real]:
+        """P(x_k > j) for j = 0, ..., n - 1."""
+        weight, rest, c, n = self
+        if rest == 0:
+            return [Real(1)] * n
+        # Each probability is the one before times a ratio; their sum supplies the constant.
+        ratios = (
+            (n - j) * (weight + c * j) / ((j + 1) * (rest + c * (n - j - 1))) for j in range(n)
+        )
+        relative = list(accumulate(ratios, Real.__mul__, initial=Real(1)))
+        everything, *tails = reversed(list(accumulate(reversed(relative))))
+        return [tail / everything for tail in tails]
+
+    def expected_logs(self, other: Fraction, c: int) -> Real:
+        """E sum_(j < x_k) log((other + c j) / (j + 1))."""
+        return deferred(_logs, self, other, c, nodes=8 * self.n)
+
+    def expected_curvature(self) -> Real:
+        """E sum_(j < x_k) 1 / (weight + j)^2."""
+        return deferred(_inverse_squares, self, nodes=8 * self.n)
 
 
-def _expected_logs(p: UrnDistribution, weight: Fraction, other: Fraction, c: int) -> Real:
-    """E sum_(j < x_k) log((other + c j) / (j + 1)), for x_k of this weight under p."""
-    logs = [Real((other + c * j) / (j + 1)).log() for j in range(p.n)]
-    if weight == p.weights.total:
-        return total(logs)
-    return total(map(Real.__mul__, logs, marginal_tails(p, weight)))
+def _logs(marginal: Marginal, other: Fraction, c: int) -> Real:
+    tails = enumerate(marginal.tails())
+    return total(tail * Real((other + c * j) / (j + 1)).log() for j, tail in tails)
+
+
+def _inverse_squares(marginal: Marginal) -> Real:
+    return total(tail / (marginal.weight + j) ** 2 for j, tail in enumerate(marginal.tails()))
+
+
+def marginal(d: UrnDistribution, weight: Fraction) -> Marginal:
+    return Marginal(weight, d.weights.total - weight, d.reinforcement, d.n)
 
 
 def cross_entropy(p: UrnDistribution, q: UrnDistribution) -> Real:
@@ -65,6 +90,7 @@ def cross_entropy(p: UrnDistribution, q: UrnDistribution) -> Real:
         return -q.logpmf(next(p.support()))
     check_terms(len(pairs) * p.n)
     c = q.reinforcement
-    return _expected_logs(p, p.weights.total, q.weights.total, c) - total(
-        times * _expected_logs(p, weight, other, c) for (weight, other), times in pairs.items()
+    return marginal(p, p.weights.total).expected_logs(q.weights.total, c) - total(
+        times * marginal(p, weight).expected_logs(other, c)
+        for (weight, other), times in sorted(pairs.items())
     )

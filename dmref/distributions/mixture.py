@@ -174,5 +174,6 @@ class DirichletMixture:
 
     def _offsets(self, n: Number) -> list[list[Fraction]]:
         """Each component's mean, less the mixture's."""
-        centre = self.mean(n)
-        return [[m - c for m, c in zip(d.mean(), centre, strict=True)] for d in self.components(n)]
+        means = [d.mean() for d in self.components(n)]
+        centre = self._average(means)
+        return [[m - c for m, c in zip(mean, centre, strict=True)] for mean in means]

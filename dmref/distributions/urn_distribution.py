@@ -12,7 +12,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import ClassVar, Self
 
-from dmref.arithmetic import Number, Real, Vector, as_list, multinomial_coefficient, rational_total
+from dmref.arithmetic import (
+    Number,
+    Real,
+    Vector,
+    as_list,
+    multinomial_coefficient,
+    product,
+    rational_total,
+)
 from dmref.distributions import information, moments
 from dmref.distributions.count_vectors import (
     CountVector,
@@ -98,9 +106,9 @@ class UrnDistribution(ABC):
         if 0 in (variances := self.var()):
             constant = variances.index(0)
             raise InvalidValueError(f"count {constant} is constant, so it has no correlation")
-        odds = [p / (1 - p) for p in self.shares]
+        roots = [Real(p / (1 - p)).sqrt() for p in self.shares]
         return tuple(
-            tuple(Real(1) if i == j else -Real(odds[i] * odds[j]).sqrt() for j in side)
+            tuple(Real(1) if i == j else product([-1, roots[i], roots[j]]) for j in side)
             for i in side
         )
 

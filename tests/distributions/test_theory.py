@@ -120,6 +120,10 @@ def test_information_that_is_exact():
     flat, sure = DirichletMultinomial([1, 1, 1], 20), DirichletMultinomial([0.1, 0, 0], 20)
     assert flat.entropy() == Real(math.comb(22, 2)).log()
     assert (sure.entropy(), flat.kl(flat), flat.kl(sure)) == (0, 0, math.inf)
+    assert (
+        DirichletMultinomial([0.1, 2], 900).entropy()
+        == DirichletMultinomial([2, 0.1], 900).entropy()
+    )
     assert sure.kl(flat) == flat.entropy()
     assert DirichletMultinomial([0.1, 0.3], 1).kl(DirichletMultinomial([0.2, 0.6], 1)) == 0
     with pytest.raises(InvalidValueError, match="same n"):
