@@ -1,0 +1,153 @@
+"""Draw a distribution, a fit, or an implementation's accuracy. Needs matplotlib.
+
+examples:
+  dmref plot simplex --alpha 3,4,5 --n 12
+  dmref plot accuracy scipy -o scipy.pdf
+"""
+
+import argparse
+import json
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from dmref import DirichletMultinomial
+from dmref.arithmetic import FORMATS
+from dmref.cli import reading
+from dmref.errors import InvalidValueError
+from dmref.files import check_writable, read_mixture
+from dmref.files.models import read_model
+from dmref.files.reading import read_vocabulary
+from dmref.files.source import load
+
+# `dmref.plots` is imported only in `run`, so that --help works, and quickly, without matplotlib.
+Draw = Callable[[Any, argparse.Namespace], Any]
+
+MODEL = "the prefix of a .lambda and .alphas pair, or a SAM or Easel file"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    kinds = parser.add_subparsers(title="pictures", metavar="KIND", dest="kind", required=True)
+
+    def kind(name: str, draw: Draw, summary: str, example: str) -> argparse.ArgumentParser:
+        description = f"Draw {summary}.\n\nexample:\n  {example}"
+        layout = parser.formatter_class
+        own = kinds.add_parser(name, help=summary, description=description, formatter_class=layout)
+        own.add_argument("-o", "--output", metavar="FILE", help=f"png, svg or pdf ({name}.png)")
+        own.add_argument("--dpi", type=int, default=100, help="dots per inch (100)")
+        own.set_defaults(draw=draw)
+        return own
+
+    example = "dmref plot simplex --alpha 0.5,0.5,0.5 --alpha 3,4,5 --n 12"
+    own = kind("simplex", _simplex, "the pmf of three categories", example)
+    own.add_argument("--alpha", action="append", default=[], help="such as 3,4,5; may be repeated")
+    own.add_argument("--model", help=MODEL)
+    own.add_argument("--n", required=True, help="the number of draws")
+    own.add_argument("--names", help="the three categories, such as red,green,blue")
+
+    example = "dmref plot fitted saxony.csv --frequency families"
+    own = kind("fitted", _fitted, "observed against fitted counts, and the multinomial", example)
+    own.add_argument("data", help="a file of counts")
+    own.add_argument("--model", help=f"{MODEL} (default: fit one distribution)")
+    own.add_argument(
+        "--category", help="by name, or number from 1 (the commonest, or first of two)"
+    )
+    reading.add_options(own)
+
+    example = "dmref plot alphas model --vocabulary words.txt"
+    own = kind("alphas", _alphas, "a mixture's alphas, plain and less their means", example)
+    own.add_argument("model", help=MODEL)
+    own.add_argument("--data", metavar="FILE", help="the table of counts, for its names")
+    own.add_argument("--top", type=int, default=30, help="how many categories to show (30)")
+    own.add_argument("--surface", action="store_true", help="surfaces in place of heat maps")
+    reading.add_options(own)
+
+    example = "dmref fit -M 2 corpus.csv model --json | dmref plot trace -"
+    own = kind("trace", _trace, "the log-likelihood after each step of EM", example)
+    own.add_argument("report", help="what `dmref fit --json` printed, or - for standard input")
+
+    example = "dmref select -M 1-5 corpus.csv --json | dmref plot selection -"
+    own = kind("selection", _selection, "the criteria for the number of components", example)
+    own.add_argument("report", help="what `dmref select --json` printed, or - for standard input")
+
+    example = "dmref plot accuracy my_impl.py --dtype float32"
+    own = kind("accuracy", _accuracy, "the correct digits of an implementation's logpmf", example)
+    own.add_argument("target", nargs="?", help="as for `dmref check` (scipy)")
+    own.add_argument("--exec", metavar="COMMAND", help="a program that speaks JSON lines")
+    own.add_argument("--dtype", choices=list(FORMATS), default="float64", help="(float64)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from dmref import plots
+
+    path = arguments.output or _free_name(arguments.kind)
+    plots.canvas.picture_format(path)
+    check_writable(path)
+    figure = arguments.draw(plots, arguments)
+    with warnings.catch_warnings(record=True) as complaints:  # such as a letter the font lacks
+        plots.save(figure, path, arguments.dpi)
+    if complaints:
+        print(f"matplotlib: {complaints[0].message}", file=sys.stderr)
+    print(f"wrote {path}", file=sys.stderr)
+    return 0
+
+
+def _free_name(kind: str) -> str:
+    """A file that the user did not name is never replaced."""
+    names = (f"{kind}-{i}.png" if i > 1 else f"{kind}.png" for i in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _simplex(plots: Any, arguments: argparse.Namespace) -> Any:
+    urns = [DirichletMultinomial(alpha.split(","), arguments.n) for alpha in arguments.alpha]
+    mixtures = [read_mixture(arguments.model)] if arguments.model else []
+    if not (urns or mixtures):
+        raise InvalidValueError("the simplex needs --alpha or --model")
+    names = arguments.names.split(",") if arguments.names else None
+    return plots.plot_simplex(*urns, *mixtures, n=arguments.n, names=names)
+
+
+def _fitted(plots: Any, arguments: argparse.Namespace) -> Any:
+    counts = reading.read(arguments.data, arguments)
+    model = read_mixture(arguments.model) if arguments.model else None
+    category = arguments.category
+    if category and category.isdecimal() and category not in (counts.category_names or ()):
+        if len(category) > 9 or not 1 <= int(category) <= counts.categories:
+            raise InvalidValueError(f"--category must be a name, or 1 to {counts.categories}")
+        category = int(category) - 1
+    return plots.plot_fitted(counts, model, category=category)
+
+
+def _alphas(plots: Any, arguments: argparse.Namespace) -> Any:
+    mixture, names = read_model(arguments.model)
+    if arguments.data:
+        names = reading.read(arguments.data, arguments).category_names
+    elif arguments.vocabulary:
+        names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))
+    return plots.plot_alphas(mixture, names, top=arguments.top, surface=arguments.surface)
+
+
+def _trace(plots: Any, arguments: argparse.Namespace) -> Any:
+    return plots.plot_trace(_listed(arguments.report, "trace", "dmref fit -M COMPONENTS"))
+
+
+def _selection(plots: Any, arguments: argparse.Namespace) -> Any:
+    return plots.plot_selection(_listed(arguments.report, "models", "dmref select"))
+
+
+def _listed(path: str, key: str, command: str) -> Any:
+    source = load(path)
+    try:
+        return json.loads(source.text)[key]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise source.error(f'is not JSON with "{key}", as `{command} --json` prints') from None
+
+
+def _accuracy(plots: Any, arguments: argparse.Namespace) -> Any:
+    from dmref.oracle.accuracy import accuracy_map
+
+    target = arguments.target or (None if arguments.exec else "scipy")
+    return plots.plot_accuracy(accuracy_map(target, arguments.dtype, command=arguments.exec))

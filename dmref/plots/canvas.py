@@ -1,0 +1,64 @@
+"""What the pictures share: colours, labels that stay text, and saving."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from dmref.errors import InvalidValueError, quote
+from dmref.files.atomic import write_bytes
+from dmref.files.source import PathLike
+
+# From Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#cccccc"
+LONGEST_LABEL = 32
+
+
+def new_figure(width: float, height: float) -> Figure:
+    return Figure(figsize=(width, height), layout=ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.08))
+
+
+def open_frame(axes: Any) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def label(name: object, longest: int = LONGEST_LABEL) -> str:
+    r"""A user's name as matplotlib will show it literally, and short enough to fit.
+
+    >>> print(label("$5 to $9"))
+    \$5 to \$9
+    """
+    text = "".join(c if c.isprintable() else " " for c in str(name))
+    if len(text) > longest:  # both ends, since a lineage tells most at its end
+        text = f"{text[: longest // 3]}…{text[longest // 3 + 1 - longest :]}"
+    return text.replace("$", r"\$")
+
+
+def category_labels(names: Sequence[str] | None, categories: int, stem: str = "") -> list[str]:
+    if names is None:
+        return [f"{stem}{k + 1}" for k in range(categories)]
+    if len(names) != categories:
+        raise InvalidValueError(f"there are {len(names):,} names for {categories:,} categories")
+    return list(map(label, names))
+
+
+def picture_format(path: PathLike) -> str:
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in FigureCanvasBase.get_supported_filetypes():
+        raise InvalidValueError(
+            f"{quote(str(path))} must end in a format, such as .png, .svg or .pdf"
+        )
+    return ending
+
+
+def save(figure: Figure, path: PathLike, dpi: int = 100) -> None:
+    """Replace a file by this picture, in the format that its name ends in."""
+    if not 10 <= dpi <= 1_200:
+        raise InvalidValueError(f"dpi must be from 10 to 1,200, not {quote(dpi)}")
+    content = io.BytesIO()
+    figure.savefig(content, format=picture_format(path), dpi=dpi)
+    write_bytes(path, content.getvalue())
