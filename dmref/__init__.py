@@ -24,6 +24,10 @@ from dmref.errors import (
 
 if TYPE_CHECKING:
     from dmref.estimation.counts import Counts as Counts
+    from dmref.estimation.mixture import em_step as em_step
+    from dmref.estimation.mixture import fit_mixture as fit_mixture
+    from dmref.estimation.mixture import score as score
+    from dmref.estimation.mixture import select as select
     from dmref.estimation.prior import GammaPrior as GammaPrior
     from dmref.estimation.single import Fit as Fit
     from dmref.estimation.single import fit as fit
@@ -39,6 +43,10 @@ __version__ = "0.1.0"
 
 # These load on first use, so that a program which wants one pmf does not wait for the rest.
 _LAZY = {
+    "em_step": "dmref.estimation.mixture",
+    "fit_mixture": "dmref.estimation.mixture",
+    "score": "dmref.estimation.mixture",
+    "select": "dmref.estimation.mixture",
     "check": "dmref.oracle.checking",
     "Counts": "dmref.estimation.counts",
     "Fit": "dmref.estimation.single",

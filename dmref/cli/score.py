@@ -1,0 +1,83 @@
+"""Score count data under a model: log-likelihood, perplexity and responsibilities.
+
+Completion perplexity predicts each held draw from the part of its row that is seen. With --held,
+the data are the seen parts and that file has the held parts, row for row. Without it, a coin
+sends each draw to one part or the other.
+
+examples:
+  dmref score model new.csv --responsibilities samples.csv
+  dmref score model test.observed --held test.held
+"""
+
+import argparse
+import json
+from typing import Any
+
+from dmref.cli import mixture_report, reading
+from dmref.errors import InvalidValueError, quote
+from dmref.estimation.counts import Counts
+from dmref.estimation.mixture import score
+from dmref.estimation.mixture.scoring import halves, total_draws
+from dmref.files.models import read_model
+
+LABELS = {
+    "loglik": "log-likelihood",
+    "sequence_loglik": "  as sequences",
+    "perplexity": "perplexity",
+    "completion_perplexity": "completion perplexity",
+    "cause": "infinite because",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", help="the prefix of a .lambda and .alphas pair, or a SAM or Easel file")
+    add("data", help="the counts")
+    add("--held", metavar="FILE", help="the held part of each row, for completion perplexity")
+    add("--seed", type=int, default=0, help="for halving the rows without --held (default 0)")
+    add("--digits", type=int, default=mixture_report.SHOWN_DIGITS, help="(default %(default)s)")
+    add("--responsibilities", metavar="FILE", help="write each row's, as CSV or FILE.json")
+    add("--json", action="store_true", help="report as JSON")
+    reading.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if (digits := arguments.digits) < 1:
+        raise InvalidValueError(f"--digits must be at least 1, not {digits}")
+    inputs = [arguments.data, arguments.held, arguments.vocabulary, arguments.model]
+    inputs += [arguments.model + ".lambda", arguments.model + ".alphas"]
+    mixture_report.check_outputs([arguments.responsibilities], inputs)
+    mixture, names = read_model(arguments.model)
+    counts = reading.read(arguments.data, arguments)
+    _check_names(counts, names, "the model")
+    scored, held = score(mixture, counts), None
+    if arguments.held is None:
+        seen, part = halves(scored.counts, arguments.seed)
+        completion = score(mixture, seen).completion_perplexity(part) if total_draws(part) else None
+    else:
+        held = reading.read(arguments.held, arguments)
+        _check_names(held, counts.category_names, arguments.data)
+        completion = scored.completion_perplexity(held)
+    values = {
+        "loglik": scored.loglik,
+        "sequence_loglik": scored.sequence_loglik,
+        "perplexity": scored.perplexity if total_draws(counts) else None,
+        "completion_perplexity": completion,
+    }
+    report: dict[str, Any] = {"samples": sum(counts.frequencies), "draws": total_draws(counts)}
+    report |= {k: None if v is None else mixture_report.text(v, digits) for k, v in values.items()}
+    report["cause"] = scored.why_infinite(held)
+    if arguments.responsibilities:
+        mixture_report.write_responsibilities(arguments.responsibilities, scored, digits)
+    if arguments.json:
+        print(json.dumps(report, indent=2))
+    else:
+        mixture_report.show_lines({label: report[key] for key, label in LABELS.items()})
+    return 0
+
+
+def _check_names(counts: Counts, due: tuple[str, ...] | None, source: str) -> None:
+    """The same categories in another order would be scored silently, and wrongly."""
+    names = counts.category_names
+    if names and due and names != due and sorted(names) == sorted(due):
+        raise InvalidValueError(f"the categories must be in the order of {source}: {quote(due)}")

@@ -1,0 +1,131 @@
+"""Fit a range of numbers of components, and compare them.
+
+Laplace (under map), AIC and BIC are better when lower. The held-out log-likelihood is better when
+higher; it is that of the --test rows, or else of a fifth of the rows under a fit to the others.
+Ctrl-C reports the fits that are done.
+
+examples:
+  dmref select -M 1-7 counts.csv
+  dmref select -M 10,20,50 --test test.ldac --output model train.ldac
+"""
+
+import argparse
+import json
+import re
+from typing import Any
+
+from dmref.arithmetic import Real
+from dmref.cli import INTERRUPTED, em_options, mixture_report, reading
+from dmref.errors import InvalidValueError, quote
+from dmref.estimation.mixture import Candidate, select
+from dmref.estimation.mixture.fitting import MAX_COMPONENTS
+from dmref.files import write_mixture
+
+HEADINGS = {
+    "loglik": "log-likelihood",
+    "nle": "NLE",
+    "laplace": "Laplace",
+    "aic": "AIC",
+    "bic": "BIC",
+    "held_out": "held out",
+}
+SIGNS = {"laplace": 1, "aic": 1, "bic": 1, "held_out": -1}  # so that lower is better
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", help="the counts")
+    add("-M", "--components", default="1-5", metavar="LIST", help="as 1-7 or 2,5,10 (default 1-5)")
+    add("--test", metavar="FILE", help="held-out counts, which spare each M a second fit")
+    add("-o", "--output", metavar="PREFIX", help="write each model, as PREFIX-M.lambda and .alphas")
+    add("--summary", metavar="FILE", help="write the table, as CSV or FILE.json")
+    add("--json", action="store_true", help="report as JSON")
+    em_options.add_options(parser)
+    reading.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sizes, status = _sizes(arguments.components), 0
+    prefixes = {size: f"{arguments.output}-{size}" for size in sizes if arguments.output}
+    models = [path for prefix in prefixes.values() for path in mixture_report.model_files(prefix)]
+    inputs = arguments.data, arguments.test, arguments.vocabulary
+    mixture_report.check_outputs([arguments.summary, *models], inputs)
+    counts = reading.read(arguments.data, arguments)
+    test = None if arguments.test is None else reading.read(arguments.test, arguments)
+    candidates: list[Candidate] = []
+    try:
+        with em_options.options(arguments) as options:
+            for size in sizes:
+                options["progress"].label = f"M = {size}: "
+                candidates += select(counts, [size], test=test, **options)
+                if prefixes:
+                    write_mixture(candidates[-1].fit.mixture, prefixes[size])
+    except KeyboardInterrupt:
+        if not candidates:
+            raise
+        status = INTERRUPTED
+    _report(candidates, arguments)
+    return status
+
+
+def _sizes(given: str) -> list[int]:
+    sizes: set[int] = set()
+    for part in given.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,9})(?:(?:-|\.\.|:)([0-9]{1,9}))?\s*", part)
+        low, high = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+        if not 1 <= low <= high <= MAX_COMPONENTS:
+            raise InvalidValueError(
+                f"-M takes numbers from 1 to {MAX_COMPONENTS}, as 1-7 or 2,5,10, not {quote(given)}"
+            )
+        sizes.update(range(low, high + 1))
+    return sorted(sizes)
+
+
+def _criteria(candidate: Candidate) -> dict[str, Real | None]:
+    return {key: getattr(candidate.fit if key == "loglik" else candidate, key) for key in HEADINGS}
+
+
+def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
+    digits = max(mixture_report.SHOWN_DIGITS, em_options.digits(arguments))
+    table = [_criteria(candidate) for candidate in candidates]
+    records = [_record(*pair, digits) for pair in zip(candidates, table, strict=True)]
+    best = {}
+    for key, sign in SIGNS.items():
+        values = [(sign * float(r[key]), r["components"]) for r in records if r[key] is not None]
+        if values and min(values)[0] < float("inf"):
+            best[key] = min(values)[1]
+    if arguments.summary:
+        mixture_report.write_records(arguments.summary, records)
+    method = candidates[0].fit.method
+    if arguments.json:
+        print(json.dumps({"method": method, "models": records, "best": best}, indent=2))
+        return
+    keys = [key for key in HEADINGS if any(row[key] is not None for row in table)]
+    rows = [["M", *(HEADINGS[key] for key in keys), ""]]
+    for record, row in zip(records, table, strict=True):
+        cells = [
+            ("-" if row[key] is None else f"{row[key]:.3f}")
+            + " *" * (best.get(key) == record["components"])
+            for key in keys
+        ]
+        rows.append([str(record["components"]), *cells, ", ".join(record["remarks"])])
+    mixture_report.show_table(rows)
+    print(f"\nMethod {method}. * marks the best by each criterion.")
+
+
+def _record(candidate: Candidate, criteria: dict[str, Real | None], digits: int) -> dict[str, Any]:
+    fit = candidate.fit
+    remarks = {
+        mixture_report.STOPS[fit.stopped]: not fit.converged,
+        "a component emptied": fit.emptied,
+        "duplicate components": fit.duplicates,
+        "a component on a boundary": any(fit.boundaries),
+    }
+    texts = {k: None if v is None else mixture_report.text(v, digits) for k, v in criteria.items()}
+    return {
+        "components": candidate.components,
+        **texts,
+        "strength": fit.strength and mixture_report.text(fit.strength, digits),
+        "converged": fit.converged,
+        "remarks": [remark for remark, applies in remarks.items() if applies],
+    }

@@ -1,0 +1,167 @@
+"""One step of EM: the textbook's, or a longer one with the same fixed points.
+
+With e_k the fresh draws of category k (see `Tally`) and E those of the totals, each of the four
+textbook updates multiplies alpha_k by
+
+    ratio_k = (e_k + pseudo_k) / (c alpha_k),   c = (E / A + rate) (1 + strength / sum_k e_k)
+
+where pseudo_k is the prior's shape under `map`, beta_k under `smoothed`, and otherwise 0.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from operator import mul, truediv
+from typing import NamedTuple
+
+from dmref.estimation.mixture import kernel
+from dmref.estimation.mixture.factors import Data, Value, Values
+from dmref.estimation.mixture.kernel import Model
+from dmref.estimation.mixture.methods import Method, background
+from dmref.estimation.mixture.numbers import FLOATS, Numbers
+
+NEGLIGIBLE = Fraction(1, 10**6)  # in rows: a weight or an `ml` alpha that falls below goes to 0
+LOO_FLOOR = Fraction(1, 10**8)
+LOWEST, HIGHEST = Fraction(1, 10**8), 10**8  # the search's range for A; HIGHEST is per draw
+PINNED = 1_000  # an A this many times outside that range stands for a limit, and is left there
+
+
+class Step(NamedTuple):
+    """A model, what is known of it, and where one step leads."""
+
+    model: Model
+    loglik: float  # without the multinomial coefficient
+    objective: float  # with the log of the prior
+    following: Model
+    change: Value  # the largest relative change of a parameter
+    annealed: bool = False
+
+
+class EM:
+    """A method on a data set, in one kind of number. Use it inside `numbers.context()`."""
+
+    def __init__(self, data: Data, method: Method, numbers: Numbers = FLOATS) -> None:
+        self.data, self.method, self.numbers = data, method, numbers
+        of = numbers.of
+        self.rate, self.strength = of(method.rate), of(method.strength)
+        self.pseudo = [of(method.shape)] * data.categories
+        if method.name == "smoothed":
+            halves = background(data.rows, data.frequencies, data.categories)
+            unit = of(method.strength / sum(halves))
+            with numbers.context():
+                self.pseudo = [unit * half for half in halves]
+        self.negligible = of(NEGLIGIBLE)
+        self.floor = of(LOO_FLOOR) if method.name == "loo" else numbers.tiny
+        self.lowest, self.highest = of(LOWEST), of(HIGHEST * data.longest)
+
+    def step(self, model: Model, newton: bool = True) -> Step:
+        loglik, masses = self.expect(model)
+        following = self.maximise(model, masses, newton)
+        pairs = zip(model.alphas, following.alphas, strict=True)
+        ratios = [list(map(truediv, new, old)) for old, new in pairs]
+        ratios.append([n / o for o, n in zip(model.weights, following.weights, strict=True) if o])
+        change = max(max(map(max, ratios)) - 1, 1 - min(map(min, ratios)))
+        return Step(model, loglik, loglik + self.log_prior(model), following, change)
+
+    def expect(self, model: Model, power: float = 1) -> tuple[float, list[Values]]:
+        """The log-likelihood, and each component's row masses: frequency times responsibility.
+
+        A power under 1, for floats alone, flattens the responsibilities, which is annealing.
+        """
+        numbers, frequencies = self.numbers, self.data.frequencies
+        columns = kernel.joint(self.data, model, numbers)
+        logs, rows = zip(*map(numbers.normalise, zip(*columns, strict=True)), strict=True)
+        if power < 1:
+            flattened = ([term * power for term in column] for column in columns)
+            rows = tuple(numbers.normalise(row)[1] for row in zip(*flattened, strict=True))
+        # Under `ml` an alpha of 0 is held at `tiny`, where its ratio is the test of its gradient.
+        least = numbers.epsilon * (numbers.tiny if self.method.name == "ml" else 1)
+        masses = [
+            [r * f if r > least else numbers.zero for r, f in zip(column, frequencies, strict=True)]
+            for column in zip(*rows, strict=True)
+        ]
+        return math.fsum(map(mul, logs, frequencies)), masses
+
+    def maximise(self, model: Model, masses: list[Values], newton: bool = True) -> Model:
+        sizes, alphas = [], []
+        for weight, alpha, own in zip(*model, masses, strict=True):
+            size = sum(own)
+            if size >= min(self.negligible, weight * self.data.size) and size:
+                sizes.append(size)
+                alphas.append(self.update(alpha, own, newton))
+            else:  # emptied: only a prior has anything to say of its alphas
+                sizes.append(self.numbers.zero)
+                alphas.append([p / self.rate for p in self.pseudo] if self.rate else alpha)
+        whole = sum(sizes)
+        return Model([size / whole for size in sizes], alphas)
+
+    def update(self, alpha: Values, masses: Values, newton: bool = True) -> Values:
+        """One component's next alphas."""
+        count = kernel.leave_one_out if self.method.name == "loo" else kernel.tally
+        total = sum(alpha)
+        words = count(self.data.above, alpha, masses, self.numbers)
+        (fresh,), (squares,) = count(self.data.below, [total], masses, self.numbers)
+        c = (fresh / total + self.rate) * (1 + self.strength / sum(words.fresh))
+        new = [(e + p) / c for e, p in zip(words.fresh, self.pseudo, strict=True)]
+        if newton and self.lowest / PINNED < total < self.highest * PINNED:
+            new = self.within_range(
+                self._newton(alpha, new, words, squares / (fresh + self.rate * total))
+            )
+        if self.method.name == "ml":
+            least, floor = self.negligible * min(1, sum(masses)) / c, self.floor
+            return [
+                b if b > least else least if b > a else floor
+                for a, b in zip(alpha, new, strict=True)
+            ]
+        floor = self.floor
+        return [b if b > floor else floor for b in new] if self.method.name == "loo" else new
+
+    def _newton(self, alpha: Values, plain: Values, words: kernel.Tally, pull: Value) -> Values:
+        """Newton's step on log ratio_k = 0, whose Jacobian in log alpha is diagonal plus rank one.
+
+        Raising log alpha_k lowers its own log ratio at the rate 1 / gain_k, and raises all of
+        them, through c, at the rate coupling_k. So the step is gain_k (log ratio_k + shift), with
+        one shift for all. 1 + g (x - 1) stands in for x^g: it needs no logs, and is more cautious.
+        """
+        tiny, drawn = self.numbers.tiny, sum(words.fresh)
+        gains = [
+            (e + p) / (q + p) if q > tiny else 1
+            for e, q, p in zip(*words, self.pseudo, strict=True)
+        ]
+        unit, damping = pull / sum(alpha), self.strength / (self.strength + drawn) / drawn
+        couplings = [
+            (unit * a + damping * (e - q)) * gain
+            for a, e, q, gain in zip(alpha, *words, gains, strict=True)
+        ]
+        ratios = list(map(truediv, plain, alpha))
+        slope = sum(map(mul, couplings, ratios)) - (feedback := sum(couplings))
+        if abs(slope) < 100 * self.numbers.epsilon:  # rounding noise, as where A has no effect
+            shift = self.numbers.zero
+        else:  # at most 1 in size, and uphill even where the curvature has the wrong sign
+            shift = slope / max(1 - feedback, abs(slope))
+        scale = 1 + shift if shift > 0 else 1 / (1 - shift)
+        return [
+            a * (1 + gain * (x - 1)) if (x := ratio * scale) > 1 else a * x / (x + gain * (1 - x))
+            for a, ratio, gain in zip(alpha, ratios, gains, strict=True)
+        ]
+
+    def within_range(self, alpha: Values) -> Values:
+        """The same shares, with A in the range where floats can tell which way it should move."""
+        total = sum(alpha)
+        if self.rate or self.lowest <= total <= self.highest:
+            return alpha
+        scale = min(max(total, self.lowest), self.highest) / total
+        return [a * scale for a in alpha]
+
+    def log_prior(self, model: Model) -> float:
+        """What `map` and `smoothed` add to the log-likelihood, up to a constant."""
+        if not self.pseudo[0]:
+            return 0.0
+        pseudo, value = list(map(float, self.pseudo)), 0.0
+        for alpha in model.alphas:
+            total = sum(alpha)
+            shares = [a / total for a in alpha] if self.strength else alpha
+            value += sum(map(mul, pseudo, map(math.log2, shares))) * math.log(2)
+            value -= float(self.rate * total)
+        return value

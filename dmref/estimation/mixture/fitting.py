@@ -1,0 +1,191 @@
+"""`fit_mixture`: search in floats, finish in Decimals, and say how far that got."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from dmref.arithmetic import Number, exact, natural
+from dmref.distributions import DirichletMixture
+from dmref.errors import InvalidValueError, TooLargeError, quote
+from dmref.estimation.counts import Counts, as_counts
+from dmref.estimation.mixture.em import EM, HIGHEST, LOWEST
+from dmref.estimation.mixture.factors import Data, distinct_rows
+from dmref.estimation.mixture.finish import Finish, published
+from dmref.estimation.mixture.kernel import Model
+from dmref.estimation.mixture.methods import checked_method, checked_mixture, default_method
+from dmref.estimation.mixture.numbers import FLOATS
+from dmref.estimation.mixture.result import MixtureFit, float_shares
+from dmref.estimation.mixture.runs import Limits, Run, Watch
+from dmref.estimation.mixture.search import Search, effort
+from dmref.estimation.mixture.strength import choose_strength
+from dmref.estimation.prior import GammaPrior
+
+DEFAULT_DIGITS, MAX_DIGITS = 10, 1_000
+MAX_COMPONENTS, MAX_CELLS = 1_000, 5 * 10**7  # the cells are components times categories and rows
+MAX_ATTEMPTS = 10**5
+
+# Is told the stage, the number of steps in the current run, and roughly its log-likelihood.
+Progress = Callable[[str, int, float], None]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a fit. `fit` is the best model so far."""
+
+    def __init__(self, fit: MixtureFit) -> None:
+        super().__init__(fit)
+        self.fit = fit
+
+
+def fit_mixture(
+    rows: Any,
+    components: int | None = None,
+    method: str | None = None,
+    *,
+    frequencies: Iterable[int] | None = None,
+    prior: GammaPrior | None = None,
+    strength: Number | None = None,
+    start: DirichletMixture | None = None,
+    seed: int = 0,
+    digits: int = DEFAULT_DIGITS,
+    iterations: int | None = None,
+    epsilon: Number | None = None,
+    starts: int | None = None,
+    moves: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> MixtureFit:
+    """A mixture of so many components, fitted by EM until it is stationary to so many digits.
+
+    The method is "ml", "map", "loo" or "smoothed". By default it is "ml" for one component;
+    for more, "map", or "smoothed" where categories outnumber rows. `start` resumes from a model.
+    `iterations` and `epsilon` cut each run short. Starts and moves go to the `executor`.
+
+    >>> result = fit_mixture([[9, 1], [8, 2], [9, 1], [1, 9], [0, 10]], 2)
+    >>> result.method, result.stopped, [f"{float(w):.2f}" for w in result.mixture.weights]
+    ('map', 'converged', ['0.60', '0.40'])
+    """
+    counts = as_counts(
+        rows, frequencies, None if start is None else checked_mixture(start).categories
+    )
+    components, seed = _components(components, start, counts), natural(seed, "the seed")
+    if method is None:
+        plain = components == 1 and prior is None and strength is None
+        method = "ml" if plain else default_method(counts, prior, strength)
+    settings = checked_method(method, prior, strength)
+    digits = _within(digits, "digits", 1, MAX_DIGITS)
+    limits = _limits(iterations, epsilon, digits)
+    data = distinct_rows(counts)
+    cut_short = iterations is not None or epsilon is not None
+    usual = (1, 0) if cut_short or start else effort(data, components)
+    starts = _within(usual[0] if starts is None else starts, "starts", 1, MAX_ATTEMPTS)
+    moves = _within(usual[1] if moves is None else moves, "moves", 0, MAX_ATTEMPTS)
+    keeper = _Keeper(data, progress)
+    try:
+        if method == "smoothed" and strength is None:
+            watch = keeper.watch("choosing the strength", pilot=True)
+            settings = choose_strength(data, components, seed, limits, watch)
+        search = Search(EM(data, settings), components, seed, limits, _working(start, data))
+        run = search.best(starts, moves, executor, keeper.watch)
+        finish = Finish(data, settings, digits)
+        run, residual = finish.converge(run, limits, keeper.watch("converging"))
+        return _result(counts, finish, run, residual, keeper.offset)
+    except KeyboardInterrupt:
+        if keeper.best is None:
+            raise
+        finish = Finish(data, keeper.best.method, digits)
+        run, residual = finish.as_it_is(keeper.best._replace(stopped="interrupted"))
+        raise Interrupted(_result(counts, finish, run, residual, keeper.offset)) from None
+
+
+class _Keeper:
+    """Passes progress on, and keeps the best run so far in case of an interruption."""
+
+    def __init__(self, data: Data, progress: Progress | None) -> None:
+        self.progress, self.height = progress, -math.inf
+        self.best: Run | None = None
+        # The log of the multinomial coefficients, which the search leaves out.
+        self.offset = math.fsum(
+            f * (math.lgamma(total + 1) - sum([math.lgamma(n + 1) for n in row.values() if n > 1]))
+            for row, total, f in zip(data.rows, data.totals, data.frequencies, strict=True)
+        )
+
+    def watch(self, stage: str, pilot: bool = False) -> Watch:
+        """A pilot fits other rows, so its objective and trace compare with nothing."""
+
+        def see(run: Run) -> None:
+            if run.objective >= self.height or stage == "converging":
+                self.best = run._replace(trace=()) if pilot else run
+                self.height = -math.inf if pilot else run.objective
+            if self.progress:
+                self.progress(
+                    stage, len(run.trace), math.nan if pilot else run.trace[-1] + self.offset
+                )
+
+        return see
+
+
+def _result(
+    counts: Counts, finish: Finish, run: Run, residual: Decimal, offset: float
+) -> MixtureFit:
+    method = run.method
+    return MixtureFit(
+        mixture=published(run.model),
+        counts=counts,
+        method=method.name,
+        prior=GammaPrior(method.shape, method.rate) if method.rate else None,
+        strength=method.strength or None,
+        digits=finish.digits,
+        stopped="converged" if residual <= finish.tolerance else run.stopped or "stalled",
+        residual=residual,
+        trace=tuple(loglik + offset for loglik in run.trace),
+        boundaries=tuple(
+            finish.boundary(a) if w else None for w, a in zip(*run.model, strict=True)
+        ),
+    )
+
+
+def _working(start: DirichletMixture | None, data: Data) -> Model | None:
+    """The start in floats, with each A in the search's range and no alpha at 0."""
+    if start is None:
+        return None
+    totals = [
+        float(min(max(a.total, LOWEST), Fraction(HIGHEST * data.longest))) for a in start.alphas
+    ]
+    alphas = [
+        [max(total * share, FLOATS.tiny) for share in float_shares(alpha)]
+        for alpha, total in zip(start.alphas, totals, strict=True)
+    ]
+    return Model(list(map(float, start.weights)), alphas)
+
+
+def _components(components: int | None, start: DirichletMixture | None, counts: Counts) -> int:
+    if start is not None and components is None:
+        components = len(start.weights)
+    components = _within(components, "the number of components", 1, MAX_COMPONENTS)
+    if start is not None and components != len(start.weights):
+        raise InvalidValueError(f"the start has {len(start.weights)} components, not {components}")
+    if components * (counts.categories + len(counts)) > MAX_CELLS:
+        raise TooLargeError(
+            f"components times (categories + rows) is past the limit of {MAX_CELLS:,}; "
+            "use fewer components, or merge rare categories"
+        )
+    return components
+
+
+def _limits(iterations: int | None, epsilon: Number | None, digits: int) -> Limits:
+    most = 2_000 + 20 * digits if iterations is None else iterations
+    if epsilon is not None and not 0 <= exact(epsilon, "epsilon") <= 1:
+        raise InvalidValueError(f"epsilon must be from 0 to 1, not {quote(epsilon)}")
+    least = None if epsilon is None else float(exact(epsilon))
+    return Limits(_within(most, "iterations", 1, 10**9), least)
+
+
+def _within(value: object, name: str, low: int, high: int) -> int:
+    if not low <= (number := natural(value, name)) <= high:
+        raise InvalidValueError(f"{name} must be from {low} to {high:,}, not {quote(value)}")
+    return number

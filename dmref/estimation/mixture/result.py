@@ -1,0 +1,103 @@
+"""`MixtureFit`: what `fit_mixture` found, and how far it got."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+from dmref.arithmetic import Real, Vector
+from dmref.estimation.mixture.em import LOO_FLOOR
+from dmref.estimation.mixture.scoring import Score
+from dmref.estimation.prior import GammaPrior
+
+ALIKE = 1e-4  # components whose alphas agree to this relative tolerance are duplicates
+
+
+@dataclass(frozen=True, repr=False)
+class MixtureFit(Score):
+    """A fitted `mixture`, heaviest component first, scored on the `counts` that it was fitted to.
+
+    `residual` is the largest relative change that one more textbook step would make to a
+    parameter. `stopped` is "converged" if that is at most 10^-digits, and otherwise "iterations",
+    "epsilon", "stalled" or "interrupted". `trace` holds the log-likelihood after each step of the
+    winning run, as floats from the search; `loglik` is exact.
+    """
+
+    method: str
+    prior: GammaPrior | None
+    strength: Fraction | None
+    digits: int
+    stopped: str
+    residual: Decimal
+    trace: tuple[float, ...]
+    boundaries: tuple[str | None, ...]  # "multinomial", "vertices", "unidentified" or None
+
+    def __repr__(self) -> str:
+        shape = f"components={len(self.mixture.weights)}, method={self.method!r}"
+        return f"<MixtureFit: {shape}, loglik={self.loglik:.10g}, stopped={self.stopped!r}>"
+
+    @property
+    def converged(self) -> bool:
+        return self.stopped == "converged"
+
+    @property
+    def emptied(self) -> tuple[int, ...]:
+        """The components whose weight fell to 0."""
+        return tuple(m for m, weight in enumerate(self.mixture.weights) if not weight)
+
+    @property
+    def duplicates(self) -> tuple[tuple[int, int], ...]:
+        """The pairs of components that are the same distribution, or very nearly."""
+        live = [(m, a) for m, a in enumerate(self.mixture.alphas) if self.mixture.weights[m]]
+        return tuple((m, n) for (m, a), (n, b) in combinations(live, 2) if _alike(a, b))
+
+    @property
+    def floored(self) -> tuple[int, ...]:
+        """Under `loo`, the categories that only the floor keeps from 0 in every component."""
+        if self.method != "loo":
+            return ()
+        live = [a for m, a in enumerate(self.mixture.alphas) if self.mixture.weights[m]]
+        categories = range(self.mixture.categories)
+        return tuple(k for k in categories if all(alpha[k] < 2 * LOO_FLOOR for alpha in live))
+
+    @cached_property
+    def objective(self) -> Real:
+        """Under `map`, what is maximised: `loglik` and the prior's log density. Else `loglik`."""
+        prior = self.prior
+        return (
+            sum(map(prior.log_density, self.mixture.alphas), self.loglik) if prior else self.loglik
+        )
+
+    def telling(self, component: int, most: int = 10) -> tuple[int, ...]:
+        """The categories that set a component apart, by p log(p / q), largest first.
+
+        p is the category's share in the component, and q its share in the whole mixture.
+        """
+        own, overall = self._shares[component], self._overall_shares
+        pairs = enumerate(zip(own, overall, strict=True))
+        gains = {k: p * math.log(p / q) for k, (p, q) in pairs if p > q * (1 + ALIKE) > 0}
+        return tuple(sorted(gains, key=gains.__getitem__, reverse=True)[:most])
+
+    @cached_property
+    def _shares(self) -> list[list[float]]:
+        return list(map(float_shares, self.mixture.alphas))
+
+    @cached_property
+    def _overall_shares(self) -> list[float]:
+        weights = list(map(float, self.mixture.weights))
+        columns = zip(*self._shares, strict=True)
+        return [sum(map(float.__mul__, weights, column)) for column in columns]
+
+
+def float_shares(alpha: Vector) -> list[float]:
+    """alpha / A, which fits a float where alpha may not."""
+    top, bottom = alpha.total.as_integer_ratio()
+    return [a.numerator * bottom / (a.denominator * top) for a in alpha]
+
+
+def _alike(first: Vector, second: Vector) -> bool:
+    return all(abs(a - b) <= Fraction(ALIKE) * a for a, b in zip(first, second, strict=True))
