@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dmref.errors import quote
+from dmref.files.grid import SAMPLED_LINES
 from dmref.files.headings import CORNERS, NOTES, are_siblings, says
 from dmref.files.layout import Table
 from dmref.files.numerals import is_number, is_word
@@ -70,7 +71,7 @@ def _names(table: Table, free: list[int], wanted: bool | None) -> int | None:
 
 def _starts_with_names(table: Table) -> bool:
     cells, corner = table.columns[0], table.heading(0)
-    if sum(map(is_word, cells)) > sum(map(is_number, cells)):
+    if sum(map(is_word, cells[:SAMPLED_LINES])) > sum(map(is_number, cells[:SAMPLED_LINES])):
         return True
     is_titled = table.header is not None and (not corner or says(corner, CORNERS))
     return is_titled and (_is_distinct(cells) or any(map(is_word, cells)))

@@ -44,8 +44,7 @@ def summing_line(lines: Matrix) -> int | None:
     if len(lines) < 3 or len(lines[0]) < 2:
         return None
     for i in (len(lines) - 1, 0):
-        pairs = zip(lines[i], zip(*lines, strict=True), strict=True)
-        adds_up = all(2 * value == sum(across) for value, across in pairs)
+        adds_up = all(2 * x == sum(line[j] for line in lines) for j, x in enumerate(lines[i]))
         if adds_up and sum(lines[i]) >= 10 and sum(map(any, lines)) >= 3:
             return i
     return None

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from dmref.errors import TooLargeError
-from dmref.files import limits
 from dmref.files.numerals import is_well_formed
 from dmref.files.source import Source
 
@@ -57,6 +55,7 @@ def _numeric_length(line: str, mark: str) -> int:
 
 def split(source: Source, mark: str) -> list[Row]:
     """The rows that are not empty, with no spaces around their cells."""
+    source.check_rows()
     lines: Iterable[str] = source.raw_lines()
     if mark == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
@@ -69,9 +68,6 @@ def split(source: Source, mark: str) -> list[Row]:
                 _check_quotes(source, line, cells, mark)
             if any(stripped := list(map(str.strip, cells))):
                 rows.append(Row(line, stripped))
-            if len(rows) > limits.MAX_SAMPLES:
-                message = f"has more than the limit of {limits.MAX_SAMPLES:,} rows"
-                raise source.error(message, kind=TooLargeError)
             line = reader.line_num + 1
     except csv.Error as error:
         raise source.error(f"is not a table: {error}; is a quote left open?", line) from None

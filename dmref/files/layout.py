@@ -41,10 +41,10 @@ class Table:
 
 
 def find_table(source: Source, rows: list[Row], options: Options, remarks: list[str]) -> Table:
-    margin = min((_indent(row) for row in rows if _has_number(row)), default=None)
-    if margin is None:
+    if not any(map(_has_number, rows)):
         raise source.error("has no counts: no row holds a number")
-    if margin:
+    margin = 0
+    if not any(row.cells[0] and row.filled > 1 for row in rows):
         margin = min(_indent(row) for row in rows if row.filled > 1 or _has_number(row))
         rows = [Row(row.line, row.cells[min(margin, _indent(row)) :]) for row in rows]
     header, start = _top(rows, options.header)
@@ -152,6 +152,8 @@ def _rectangle(table: Table, options: Options) -> Table:
             found = min(len(row.cells), max(row.reach, width))
             other = f"the header on line {header.line} has" if header else "other rows have"
             message = f"the row is ragged: it has {found} cells, where {other} {width}"
+            if header and row is body[0]:
+                message += "; if that line is a title, pass --no-header"
             raise table.error(message, row, min(found, width))
         del row.cells[width:]
     return Table(

@@ -6,7 +6,7 @@ LDA-C:  2 0:2 6:1    the number of pairs first, and ids from 0
 
 from collections.abc import Iterator
 
-from dmref.errors import DmrefError, InvalidValueError, TooLargeError, quote
+from dmref.errors import DmrefError, InvalidValueError, quote
 from dmref.estimation.counts import Counts
 from dmref.files import limits, numerals
 from dmref.files.options import Options, Reading
@@ -36,6 +36,7 @@ class _Pairs(dict[str, tuple[int, int]]):
 
 
 def read(source: Source, options: Options) -> Reading:
+    source.check_rows()
     first_id = FIRST_ID[str(options.format)] if options.first_id is None else options.first_id
     pairs, rows = _Pairs(first_id), []
     skipped = int(options.format == "ldac")
@@ -49,9 +50,6 @@ def read(source: Source, options: Options) -> Reading:
         except DmrefError as error:
             column = next(i for i, word in enumerate(words, 1 + skipped) if word not in pairs)
             raise source.error(error, number, column) from None
-        if len(rows) > limits.MAX_SAMPLES:
-            message = f"has more than the limit of {limits.MAX_SAMPLES:,} samples"
-            raise source.error(message, kind=TooLargeError)
     categories = 1 + max((category for category, _ in pairs.values()), default=-1)
     return Reading(Counts(tuple(rows), categories, (1,) * len(rows)), [f"ids from {first_id}"])
 

@@ -35,6 +35,12 @@ class Source:
             if (line := raw.strip()) and line[0] not in comments:
                 yield number, line
 
+    def check_rows(self) -> None:
+        """For formats with a sample a line, before any line is parsed."""
+        if self.text.count("\n") > limits.MAX_SAMPLES:
+            message = f"has more than the limit of {limits.MAX_SAMPLES:,} lines"
+            raise self.error(message, kind=TooLargeError)
+
     def error(
         self,
         message: object,

@@ -155,6 +155,14 @@ def test_a_number_past_a_limit(read, text):
         read(text)
 
 
+@pytest.mark.parametrize("line", ["3,4\n", "1:3\n"])
+def test_too_many_lines(monkeypatch, read, line):
+    monkeypatch.setattr(limits, "MAX_SAMPLES", 5)
+    assert len(read(line * 5)) == 5
+    with pytest.raises(TooLargeError, match="limit of 5 lines"):
+        read(line * 6)
+
+
 class Endless(io.RawIOBase):
     def __init__(self, block):
         self.block, self.rest = block, b""
