@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from operator import le
+from operator import add, le, sub
 from typing import NamedTuple
 
 from dmref.arithmetic import Interval, Real, bits_for, enclosed
@@ -77,8 +77,8 @@ def prove(objective: Objective, alpha: Sequence[Scalar], bits: int) -> Box:
             # The way from the centre to a corner is along 1 / d_k, which moves all h_k alike.
             radii = [reach.scaleb(-narrow - 2) for reach in point.reach]
             box = Box(
-                [Fraction(a - radius) for a, radius in zip(alpha, radii, strict=True)],
-                [Fraction(a + radius) for a, radius in zip(alpha, radii, strict=True)],
+                tuple(map(Fraction, map(sub, alpha, radii))),
+                tuple(map(Fraction, map(add, alpha, radii))),
             )
         if is_proved(objective, box, bits_for(point.digits)):
             return box

@@ -18,7 +18,7 @@ from functools import cached_property
 from math import lgamma
 from typing import TypeVar
 
-from dmref.arithmetic import Real, harmonic, product, rising, total
+from dmref.arithmetic import Real, factorial, harmonic, product, rising, total
 from dmref.errors import TooLargeError
 from dmref.estimation.counts import Counts
 
@@ -70,7 +70,7 @@ class Histogram:
             start, rows = n, rows - times
         return steps
 
-    def rising(self, a: Fraction | int) -> Real:
+    def rising(self, a: Fraction) -> Real:
         """prod_i a^(n_i)."""
         return product(rising(a, n) ** times for n, times in self.pairs)
 
@@ -109,12 +109,12 @@ class Tally:
         return Tally(self.kinds[skip:], self.sizes[skip:], self.totals)
 
     def coefficient(self) -> Real:
-        """The product of the rows' multinomial coefficients, from n! = 1^(n)."""
-        cells: Counter[int] = Counter()
+        """The product of the rows' multinomial coefficients, with equal factorials cancelled."""
+        powers = Counter(dict(self.totals.pairs))
         for kind, size in self.over_kinds(self.kinds):
             for n, times in kind.pairs:
-                cells[n] += times * size
-        return self.totals.rising(1) / _histogram(cells).rising(1)
+                powers[n] -= times * size
+        return product(factorial(n) ** power for n, power in sorted(powers.items()) if power)
 
 
 def tally_of(counts: Counts) -> tuple[Tally, tuple[Histogram, ...]]:

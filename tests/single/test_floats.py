@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from flint import arb
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from dmref import GammaPrior
+from dmref.estimation.floats import harmonics, log_rising, newton_step
+from tests.reference import precision
+
+
+@given(
+    st.floats(-100, 100).map(lambda power: 10**power) | st.floats(0.01, 40),
+    st.integers(1, 40) | st.integers(1, 10**18),
+)
+def test_the_sums_keep_their_digits_at_any_size(a, n):
+    with precision(1_000):
+        low, high = arb(a), arb(a) + n
+        log = float(high.lgamma() - low.lgamma())
+        sums = float(high.digamma() - low.digamma()), float(arb(2).zeta(low) - arb(2).zeta(high))
+    assert log_rising(a, n) == pytest.approx(log, rel=1e-14, abs=1e-14)
+    assert harmonics(a, n) == pytest.approx(sums, rel=1e-14, abs=0)
+
+
+def test_the_newton_step_solves_the_full_system():
+    gradient, diagonal = [1.0, -2.0, 0.5], [3.0, 5.0, 9.0]
+    expected = np.linalg.solve(np.diag(diagonal) - 1.2, gradient)
+    assert newton_step(gradient, diagonal, 1.2) == pytest.approx(expected)
+    assert newton_step(gradient, diagonal, 1.6) is None
+
+
+def test_the_prior_is_a_density_in_log_alpha():
+    alpha = np.array([0.25, 7.0])
+    expected = (stats.gamma.logpdf(alpha, 0.1, scale=1 / 3) + np.log(alpha)).sum()
+    assert float(GammaPrior("0.1", 3).log_density(alpha)) == pytest.approx(expected)
