@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import CenteredNorm, LogNorm, SymLogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import NDArray
 
 from dmref.arithmetic import natural
@@ -68,7 +68,10 @@ def _heat_maps(tables: list[Array], labels: list[str]) -> Figure:
     extent = (0.5, components + 0.5, categories + 0.5, 0.5)
     for axes, table, title, colours in zip(panels, tables, TITLES, _colours(tables), strict=False):
         image = axes.imshow(table, aspect="auto", extent=extent, interpolation="nearest", **colours)
-        figure.colorbar(image, aspect=30)
+        bar = figure.colorbar(image, aspect=30, format="{x:g}")
+        if isinstance(image.norm, LogNorm):
+            bar.set_ticks(LogLocator(subs=(1, 3)))
+            bar.minorticks_off()
         axes.set(title=title, xlabel="component")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if is_labelled:

@@ -14,11 +14,12 @@ from dmref.plots.canvas import BLUE, ORANGE, new_figure, open_frame
 
 # Each criterion's title, and how its best value is picked.
 CRITERIA = {
-    "laplace": ("Laplace (lower is better)", min),
-    "aic": ("AIC (lower is better)", min),
-    "bic": ("BIC (lower is better)", min),
-    "held_out": ("held-out log-likelihood (higher is better)", max),
+    "laplace": ("Laplace: lowest", min),
+    "aic": ("AIC: lowest", min),
+    "bic": ("BIC: lowest", min),
+    "held_out": ("held-out log-likelihood: highest", max),
 }
+ROUNDING = 1e-14  # a relative change below this is the floats' noise
 
 
 def plot_trace(fit: Any) -> Figure:
@@ -37,10 +38,10 @@ def plot_trace(fit: Any) -> Figure:
     _tidy(level)
     _tidy(change)
     for name, sizes, style in (("rise", changes, "^"), ("fall", -changes, "v")):
-        if (shown := sizes > 0).any():
+        if (shown := sizes > ROUNDING * np.abs(trace[1:])).any():
             colour = BLUE if name == "rise" else ORANGE
             change.semilogy(steps[1:][shown], sizes[shown], style, c=colour, ms=4, label=name)
-            change.legend(frameon=False, loc="best")
+            change.legend()
     change.set(xlabel="iteration", ylabel="change in one step")
     return figure
 
@@ -66,9 +67,8 @@ def plot_selection(models: Iterable[Any]) -> Figure:
         title, best_of = CRITERIA[name]
         best = best_of(curve, key=lambda point: point[1])
         axes.plot(*zip(*curve, strict=True), color=BLUE, marker="o", markersize=4)
-        axes.plot(*best, "o", c=ORANGE, mfc="none", ms=11, mew=1.5, label=f"best: {best[0]}")
-        axes.set_title(title, fontsize="medium")
-        axes.legend(frameon=False)
+        axes.plot(*best, "o", c=ORANGE, mfc="none", ms=11, mew=1.5)
+        axes.set_title(f"{title} at {best[0]}", fontsize="medium")
         axes.margins(0.08, 0.1)
         _tidy(axes)
     for axes in panels[-1]:

@@ -102,8 +102,8 @@ def test_trace_tells_a_fall_from_a_rise():
 
 def test_selection_marks_the_best_by_each_criterion():
     panels = plots.plot_selection(MODELS).axes
-    best = {axes.get_title().split()[0]: axes.lines[1].get_xdata()[0] for axes in panels}
-    assert best == {"AIC": 2, "BIC": 1, "held-out": 3}
+    best = {axes.get_title().split(":")[0]: axes.lines[1].get_xdata()[0] for axes in panels}
+    assert best == {"AIC": 2, "BIC": 1, "held-out log-likelihood": 3}
 
 
 def test_accuracy_rounds_digits_down_and_leaves_out_cells_not_run():
