@@ -4,31 +4,50 @@
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 from hypothesis import strategies
 
 from dmref.distributions import DirichletMultinomial
+from dmref.errors import InvalidValueError, quote
+from dmref.oracle.cases import domain_of
 from dmref.oracle.domain import Dice, Domain, binary_format
+from dmref.oracle.operations import OPERATIONS
 from dmref.oracle.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
 
-__all__ = ["DEFAULT_REGIMES", "REGIMES", "distributions", "points"]
+__all__ = ["DEFAULT_REGIMES", "REGIMES", "arguments", "distributions", "points"]
 
 MAX_CATEGORIES = 100  # Hypothesis has room for only so many choices in one example
+
+
+def arguments(
+    operation: str, regime: str | Iterable[str] = DEFAULT_REGIMES, *, dtype: str = "float64"
+) -> strategies.SearchStrategy[Any]:
+    """Tuples of arguments for an operation that has one true answer, such as "betabinom_sf"."""
+    if operation not in OPERATIONS:
+        raise InvalidValueError(f"{quote(operation)} is none of {', '.join(OPERATIONS)}")
+    roll, skips = OPERATIONS[operation].roll, OPERATIONS[operation].skips
+    names = [name for name in chosen(regime, REGIMES, "regime") if name not in skips]
+    if not names:
+        raise InvalidValueError(f"{operation} has no cases in {quote(regime)}")
+    domain = replace(
+        domain_of(operation, Domain(binary_format(dtype))), max_categories=MAX_CATEGORIES
+    )
+
+    @strategies.composite
+    def rolled(draw: strategies.DrawFn) -> tuple[Any, ...]:
+        dice = Dice(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
+        return roll(dice, dice.choice(names))
+
+    return rolled()
 
 
 def points(
     regime: str | Iterable[str] = DEFAULT_REGIMES, *, dtype: str = "float64"
 ) -> strategies.SearchStrategy[Point]:
     """Pairs (x, alpha): a list of ints, and a list of floats that the format holds exactly."""
-    names, domain = chosen(regime, REGIMES, "regime"), Domain(binary_format(dtype))
-
-    @strategies.composite
-    def point(draw: strategies.DrawFn) -> Point:
-        dice = Dice(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
-        picked = REGIMES[dice.choice(names)]
-        return picked.roll(dice, min(dice.choice(picked.sizes), MAX_CATEGORIES))
-
-    return point()
+    return arguments("logpmf", regime, dtype=dtype)
 
 
 def distributions(

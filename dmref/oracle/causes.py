@@ -66,8 +66,8 @@ def _out_of_range(clue: Clue) -> str:
 
 def _another_formula(clue: Clue) -> str:
     """The answer is the right one to another question."""
-    if clue.gap <= _log_gamma_noise(clue, clue.u) or not clue.got:
-        return ""
+    if not clue.got or (clue.got.is_integer() and clue.gap <= _log_gamma_noise(clue, clue.u)):
+        return ""  # cancellation leaves whole numbers, which match other answers by chance
     for cause, value in _other_answers(clue):
         if abs(clue.got - value) <= min(clue.gap, abs(value)) * max(1e-6, 16 * clue.u):
             return cause

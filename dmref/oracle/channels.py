@@ -104,6 +104,7 @@ class Thread:
         self._thread.start()
 
     def end(self) -> str:
+        self._thread.join(GRACE_SECONDS / 10)
         if self._thread.is_alive():
             identity = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(SystemExit))

@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +11,7 @@ from dmref.arithmetic import Number, natural
 from dmref.oracle import samplers, settings
 from dmref.oracle.baselines import Baseline
 from dmref.oracle.cases import Case, domain_of, value_cases
+from dmref.oracle.causes import likely_cause
 from dmref.oracle.corpora import fitter_cases
 from dmref.oracle.domain import Domain, binary_format
 from dmref.oracle.grades import Grade
@@ -130,7 +132,7 @@ class _Run:
         kind = self.settings.domain.kind
         try:
             if case.operation in OPERATIONS:
-                return judge_value(case, self.target, kind)
+                return self.explained(judge_value(case, self.target, kind))
             if case.operation == "sample":
                 return samplers.judge_sampler(case, self.target, self.threshold)
             from dmref.oracle import fitters  # few targets need the estimators loaded
@@ -139,6 +141,11 @@ class _Run:
             return judge(case, self.target, kind)
         except NoAnswer as refusal:
             return Outcome(case, Grade.WRONG, refusal.problem, refusal.detail)
+
+    def explained(self, outcome: Outcome | None) -> Outcome | None:
+        if outcome and self.fails(outcome):
+            return replace(outcome, cause=likely_cause(outcome, self.settings.domain.kind))
+        return outcome
 
     def fails(self, outcome: Outcome) -> bool:
         return outcome.grade.falls_short_of(self.settings.require)

@@ -45,6 +45,7 @@ class Domain:
     kind: BinaryFormat = FLOAT64
     max_n: int | None = None
     max_alpha: float | None = None
+    max_categories: int = 1_000
 
     @property
     def largest_n(self) -> int:

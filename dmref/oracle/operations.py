@@ -23,7 +23,8 @@ class Quantity(Enum):
 
 
 def _point(dice: Dice, regime: str) -> Point:
-    return REGIMES[regime].roll(dice, dice.choice(REGIMES[regime].sizes))
+    categories = min(dice.choice(REGIMES[regime].sizes), dice.domain.max_categories)
+    return REGIMES[regime].roll(dice, categories)
 
 
 def _small_point(dice: Dice, regime: str) -> Point:

@@ -27,6 +27,7 @@ PARAMETERS = {
 }
 
 Arguments = dict[str, Any]
+_NESTS = {list, tuple}
 
 
 class NoAnswer(Exception):
@@ -55,28 +56,31 @@ def plain(value: Any) -> Any:
     """
     if value is None or type(value) in (int, str, bool):
         return value
+    if type(value) in (list, tuple):
+        return [item if type(item) is int else plain(item) for item in value]
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, Iterable):
-        return [plain(item) for item in value]
+        return plain(list(value))
     number = float(value)
     return number if math.isfinite(number) else str(number)
 
 
 def flattened(value: Any) -> list[Any]:
     """The items of nested lists or tuples in order; a lone item is a list of one."""
-    if isinstance(value, list | tuple):
-        return [item for part in value for item in flattened(part)]
-    return [value]
+    items = [value]
+    while not _NESTS.isdisjoint(map(type, items)):
+        items = [item for part in items for item in (part if type(part) in _NESTS else [part])]
+    return items
 
 
 def numbers(value: Any, count: int) -> list[float]:
     """The `count` numbers that a reply must hold, however they are nested."""
     try:
-        found = [float(item) for item in flattened(value)]
-    except (TypeError, ValueError, OverflowError, RecursionError):
+        found = list(map(float, flattened(value)))
+    except (TypeError, ValueError, OverflowError):
         raise NoAnswer("malformed", f"gave {value!r}, where numbers were due") from None
     if len(found) != count:
         raise NoAnswer("malformed", f"gave {len(found):,} numbers, not {count:,}")

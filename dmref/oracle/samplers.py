@@ -16,7 +16,7 @@ from dmref.oracle.domain import Dice, Domain
 from dmref.oracle.events import Event, Row, statistics
 from dmref.oracle.grades import Grade
 from dmref.oracle.outcomes import Outcome
-from dmref.oracle.protocol import NoAnswer, named, numbers
+from dmref.oracle.protocol import named, numbers
 from dmref.oracle.targets import Target
 
 FALSE_ALARMS = 1e-9
@@ -70,7 +70,18 @@ class Evidence(NamedTuple):
 
 
 def judge_sampler(case: Case, target: Target, threshold: float) -> Outcome:
-    rows = _rows(case, target)
+    categories = len(case.alphas)
+    flat = numbers(target.call("sample", case.arguments), case.arguments["size"] * categories)
+    rows = list(zip(*[iter(flat)] * categories, strict=True))
+    for row in dict.fromkeys(rows):
+        if not all(count.is_integer() and count >= 0 for count in row) or sum(row) != case.n:
+            shown = ", ".join(f"{count:g}" for count in row)
+            detail = f"drew [{shown}], which are not counts that sum to {case.n}"
+            return Outcome(case, Grade.WRONG, "impossible", detail, _underflow(case))
+    return _judge_chances(case, [tuple(map(int, row)) for row in rows], threshold)
+
+
+def _judge_chances(case: Case, rows: list[Row], threshold: float) -> Outcome:
     # By Pinsker's inequality KL >= 2 (s - p)^2, so a share further than this from p is rejected.
     resolution = math.sqrt(threshold / (2 * len(rows)))
     surprise, event, seen, trials = _strongest(rows, case.alphas, case.n)
@@ -81,22 +92,6 @@ def judge_sampler(case: Case, target: Target, threshold: float) -> Outcome:
     )
     cause = _likely_cause(case, rows, threshold)
     return Outcome(case, Grade.WRONG, "biased", detail, cause, resolution=resolution)
-
-
-def _rows(case: Case, target: Target) -> list[Row]:
-    """The draws, each of which must be whole numbers with the right total."""
-    categories = len(case.alphas)
-    flat = numbers(target.call("sample", case.arguments), case.arguments["size"] * categories)
-    drawn = list(zip(*[iter(flat)] * categories, strict=True))
-    whole: dict[tuple[float, ...], Row] = {}
-    for row in dict.fromkeys(drawn):
-        if not all(count.is_integer() and count >= 0 for count in row) or sum(row) != case.n:
-            shown = ", ".join(f"{count:g}" for count in row)
-            raise NoAnswer(
-                "impossible", f"drew [{shown}], which are not counts that sum to {case.n}"
-            )
-        whole[row] = tuple(map(int, row))
-    return [whole[row] for row in drawn]
 
 
 def _strongest(rows: list[Row], alpha: list[float], n: int) -> Evidence:
@@ -118,4 +113,8 @@ def _likely_cause(case: Case, rows: list[Row], threshold: float) -> str:
     limit = [alpha / largest * NO_OVERDISPERSION for alpha in case.alphas]
     if _strongest(rows, limit, case.n).surprise <= threshold:
         return MULTINOMIAL
-    return "gamma variates underflow at tiny alpha" if largest < 0.01 else ""
+    return _underflow(case)
+
+
+def _underflow(case: Case) -> str:
+    return "gamma variates underflow at tiny alpha" if max(case.alphas) < 0.05 else ""

@@ -1,6 +1,7 @@
 """Shrinking: from a failing case to a small one, with round numbers, that fails in the same way."""
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -14,6 +15,8 @@ from dmref.oracle.protocol import Arguments, flattened
 
 FIXED = ("weights", "size", "seed", "components", "rows")  # numbers that are left as they are
 BUDGET = 400
+SECONDS = 10  # which only a slow target reaches
+# What one try takes from the budget, by its operation or its problem, where that is not 1.
 COSTS = {"sample": 20, "fit": 20, "fit_mixture": BUDGET + 1, "crash": 8, "hang": 200}
 
 
@@ -23,9 +26,10 @@ def shrink(failure: Outcome, domain: Domain, retry: Callable[[Case], Outcome | N
     `retry` gives a case's outcome if that is a failure.
     """
     cost, budget = COSTS.get(failure.case.operation, 1), BUDGET
+    deadline = time.monotonic() + SECONDS
     tried: set[str] = set()
     candidates = _simpler(failure.case, domain)
-    while budget >= cost and (case := next(candidates, None)):
+    while budget >= cost and time.monotonic() < deadline and (case := next(candidates, None)):
         if (key := repr(case.arguments)) in tried:
             continue
         tried.add(key)

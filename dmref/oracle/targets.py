@@ -49,7 +49,10 @@ class Target:
         except BaseException as error:
             self._stop()
             if isinstance(error, NoAnswer):
-                raise InvalidValueError(f"{self.name} did not start: it {error.detail}") from None
+                hint = "; it must send its greeting first, and flush" * (error.problem == "hang")
+                raise InvalidValueError(
+                    f"{self.name} did not start: it {error.detail}{hint}"
+                ) from None
             raise
         return self
 
@@ -93,7 +96,7 @@ class Target:
             line = lines.get(timeout=limit)
         except queue.Empty:
             self._stop()
-            raise NoAnswer("hang", f"wrote no whole line in {limit:g} s") from None
+            raise NoAnswer("hang", f"gave no answer in {limit:g} s") from None
         if not line:
             raise NoAnswer("crash", f"stopped ({self._stop()})")
         with suppress(ValueError, RecursionError):
@@ -147,8 +150,8 @@ def open_target(target: Any, command: str | None, dtype: str, timeout: float = T
         words = ["Rscript", source]
         snippet = partial(snippets.for_command, shlex.join(words))
     else:
-        words = [sys.executable, "-m", "dmref.oracle.worker", source]
-        variables["PYTHONPATH"] = os.pathsep.join(sys.path)
+        words = [sys.executable, "-P", "-m", "dmref.oracle.worker", source]
+        variables["PYTHONPATH"] = os.pathsep.join([*sys.path, os.getcwd()])
         snippet = partial(snippets.for_python, source, dtype)
     return Target(name, partial(Program, words, variables), snippet, timeout)
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from dmref.arithmetic import BinaryFormat
 from dmref.oracle.cases import Case, in_format
-from dmref.oracle.causes import likely_cause
 from dmref.oracle.expectations import expectations
 from dmref.oracle.grades import Expected, Grade
 from dmref.oracle.outcomes import Outcome
@@ -21,10 +20,7 @@ def judge_value(case: Case, target: Target, kind: BinaryFormat) -> Outcome | Non
     results = in_format(numbers(target.call(case.operation, case.arguments), len(expected)), kind)
     graded = [_graded(case, *pair) for pair in zip(expected, results, strict=True)]
     entry = max(range(len(graded)), key=lambda i: graded[i].badness)
-    worst = replace(graded[entry], entry=entry if len(graded) > 1 else None)
-    if worst.grade in (Grade.CLOSE, Grade.WRONG):
-        return replace(worst, cause=likely_cause(worst, kind))
-    return worst
+    return replace(graded[entry], entry=entry if len(graded) > 1 else None)
 
 
 def _graded(case: Case, expected: Expected, result: float) -> Outcome:

@@ -57,10 +57,11 @@ def vector_files(dtype: str = "float64") -> dict[str, str]:
 
 
 def vectors(kind: BinaryFormat) -> Iterator[Vector]:
+    domain = Domain(kind, max_categories=MAX_CATEGORIES)
     for operation, count in CASES.items():
         for regime in REGIMES:
-            for case in value_cases(operation, regime, Domain(kind), count, SEED):
-                if len(case.alphas) <= MAX_CATEGORIES and (expected := expectations(case, kind)):
+            for case in value_cases(operation, regime, domain, count, SEED):
+                if expected := expectations(case, kind):
                     yield _vector(case, expected)
 
 

@@ -72,8 +72,8 @@ def _findings(report: Report, verbose: bool) -> Iterator[str]:
         if verbose:
             top = worst(finding.alike)
             yield f"    {finding.snippet}"
-            yield f"    {len(finding.alike):,} such in {', '.join(finding.regimes)}; the worst is"
-            yield f"    {call(top, kind)}, which {result(top, kind)}"
+            yield f"    The worst of {len(finding.alike):,}, in {', '.join(finding.regimes)}:"
+            yield f"    {call(top, kind)}\n        {result(top, kind)}"
     if not verbose:
         if len(first.snippet) <= LONGEST_SNIPPET:
             yield f"\nTo reproduce the first (--verbose has all {len(report.findings)}):"

@@ -14,7 +14,8 @@ from typing import IO, Any
 from dmref.oracle.protocol import PARAMETERS, VERSION, plain
 
 # `from numpy import mean, var` or `from random import sample` defines no operation.
-NAMESAKES = ("numpy", "random", "statistics", "torch", "jax")
+COMMON_NAMES = ("mean", "var", "cov", "sample")
+LIBRARIES = ("numpy", "random", "statistics", "torch", "jax")
 
 
 def functions_of(target: Any) -> dict[str, Callable[..., Any]]:
@@ -24,12 +25,12 @@ def functions_of(target: Any) -> dict[str, Callable[..., Any]]:
     if isinstance(target, Mapping):
         return {name: target[name] for name in PARAMETERS if name in target}
     found = {name: getattr(target, name, None) for name in PARAMETERS}
-    return {
-        name: function
-        for name, function in found.items()
-        if callable(function)
-        and str(getattr(function, "__module__", "")).partition(".")[0] not in NAMESAKES
-    }
+    return {name: f for name, f in found.items() if callable(f) and not _is_namesake(name, f)}
+
+
+def _is_namesake(name: str, function: object) -> bool:
+    library = str(getattr(function, "__module__", "")).partition(".")[0]
+    return name in COMMON_NAMES and library in LIBRARIES
 
 
 def serve(target: Any, requests: IO[bytes], replies: IO[bytes]) -> None:

@@ -1,0 +1,143 @@
+"""The tests of the test: wrong implementations are rejected, and honest ones accepted."""
+
+from itertools import product
+
+import pytest
+
+import dmref
+from dmref.arithmetic import FORMATS
+from dmref.oracle.cases import Case
+from dmref.oracle.fitters import judge_fit
+from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.protocol import PARAMETERS
+from dmref.oracle.targets import open_target
+from dmref.testing import assert_conforms
+from tests.oracle import honest, second_opinion
+from tests.oracle.documented import careful, textbook
+from tests.oracle.impostors import IMPOSTORS, enormous_alpha
+
+FLOATS = {name: getattr(honest, name) for name in OPERATIONS if name != "score"}
+
+
+def seeds(quick, slow):
+    """The first few seeds always, and the rest with --slow."""
+    rest = pytest.param(range(quick, slow), marks=pytest.mark.slow)
+    return pytest.mark.parametrize("seeds", [range(quick), rest], ids=["quick", "slow"])
+
+
+def test_every_operation_has_an_impostor():
+    assert {impostor.operation for impostor in IMPOSTORS} == set(PARAMETERS)
+    assert len({impostor.name for impostor in IMPOSTORS}) >= 25
+
+
+def assert_rejected(impostor, seed):
+    target = {impostor.operation: impostor.function}
+    # Only the subtlest sampler needs many draws.
+    draws = 20_000 if impostor.name == "slightly_too_spread" else 4_000
+    report = dmref.check(target, regimes=impostor.regime, seed=seed, draws=draws)
+    assert report.failures and not report.ok, impostor.name
+    assert any(impostor.cause in finding.smallest.cause for finding in report.findings), report
+    # Only two of them fail by raising; a slip in any other would otherwise pass for a catch.
+    raises = impostor.name in ("divides_by_n", "flushes_to_zero")
+    assert raises == any(failure.problem == "exception" for failure in report.failures), report
+
+
+@pytest.mark.parametrize("impostor", IMPOSTORS, ids=lambda i: f"{i.name}-{i.regime}")
+def test_an_impostor_is_rejected_and_its_cause_named(impostor):
+    assert_rejected(impostor, seed=0)
+
+
+@pytest.mark.slow
+def test_impostors_are_rejected_on_other_seeds():
+    for impostor, seed in product(IMPOSTORS, range(1, 4)):
+        assert_rejected(impostor, seed)
+
+
+@seeds(2, 60)
+def test_the_careful_logpmf_is_close_in_every_regime(seeds):
+    for seed in seeds:
+        report = assert_conforms(careful, regimes="all", seed=seed)
+        assert {outcome.grade for outcome in report.outcomes} <= {"rounded", "stable", "close"}
+
+
+@seeds(1, 30)
+def test_careful_floats_pass_every_operation(seeds):
+    for seed in seeds:
+        assert_conforms(FLOATS, seed=seed, cases=20 if seed else 3)
+
+
+@seeds(5, 100)
+def test_the_usual_formulas_pass_in_the_ordinary_regime(seeds):
+    for seed in seeds:
+        usual = {"logpmf": textbook.logpmf, "score": honest.score}
+        assert_conforms(usual, regimes="ordinary", seed=seed)
+
+
+@seeds(1, 6)
+def test_arb_earns_the_top_grade_everywhere(seeds):
+    target = second_opinion.as_target(OPERATIONS)
+    for seed, dtype in product(seeds, FORMATS):
+        # Rounding to a double and then to a narrow format can miss the nearest number.
+        options = {"dtype": dtype, "require": "rounded" if dtype == "float64" else "stable"}
+        assert_conforms(target, regimes="all", seed=seed, cases=10 if seed else 1, **options)
+
+
+@seeds(1, 30)
+def test_right_samplers_pass(seeds):
+    for seed, sampler in product(seeds, [honest.urn, honest.two_stage]):
+        assert_conforms({"sample": sampler}, seed=seed, draws=10_000 if seed else 1_000)
+
+
+@seeds(1, 30)
+def test_right_fitters_pass(seeds):
+    target = {"fit": honest.fit, "fit_mixture": honest.fit_mixture}
+    for seed in seeds:
+        assert len(assert_conforms(target, regimes="all", seed=seed).outcomes) >= 10
+
+
+def test_other_labels_are_no_failure():
+    def fit_mixture(rows, components, seed):
+        weights, alphas = honest.fit_mixture(rows, components, seed)
+        return weights[::-1], alphas[::-1]
+
+    assert_conforms(fit_mixture)
+
+
+def test_a_poor_local_optimum_on_some_seeds_is_no_failure():
+    calls = []
+
+    def fit_mixture(rows, components, seed):
+        calls.append(seed)
+        if len(calls) <= 3:
+            return [1 / components] * components, [honest.fit(rows)] * components
+        return honest.fit_mixture(rows, components, seed)
+
+    assert_conforms(fit_mixture)
+
+
+@pytest.mark.slow
+def test_dmrefs_own_sampler_and_fitters_pass():
+    def sample(alpha, n, size, seed):
+        return dmref.DirichletMultinomial(alpha, n).sample(size, seed)
+
+    def fit_mixture(rows, components, seed):
+        mixture = dmref.fit_mixture(rows, components, "ml", seed=seed).mixture
+        return mixture.weights, mixture.alphas
+
+    target = {
+        "sample": sample,
+        "fit": lambda rows: dmref.fit(rows).alpha,
+        "fit_mixture": fit_mixture,
+    }
+    for seed in range(3):
+        assert_conforms(target, regimes="all", seed=seed)
+
+
+@pytest.mark.slow
+def test_an_enormous_alpha_is_rejected_on_twins(data):
+    rows = [list(row) for row in dmref.read_counts(data / "twins" / "Twins.csv").dense()]
+    with open_target({"fit": enormous_alpha}, None, "float64") as target:
+        outcome = judge_fit(
+            Case("fit", "ordinary", "twins", {"rows": rows}), target, FORMATS["float64"]
+        )
+    assert outcome.grade == "wrong" and "multinomial" in outcome.cause
