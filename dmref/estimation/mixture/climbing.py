@@ -1,30 +1,57 @@
-"""Running EM to a fixed point, sped up by squared extrapolation (Varadhan and Roland's SQUAREM)."""
+"""Running EM to a fixed point, with leaps ahead that are kept only if they do no harm.
+
+Squared extrapolation suits the early climb. Where components overlap, EM then crawls along a
+ridge, and two more leaps join in: Anderson's mixing, and a stride along the way come so far.
+"""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
-from operator import sub
+from itertools import count
 
+from dmref.estimation.mixture import leaps
 from dmref.estimation.mixture.em import EM, Step
-from dmref.estimation.mixture.factors import Value, Values
 from dmref.estimation.mixture.kernel import Model
+
+CRAWL = 12  # cycles after which a climb counts as slow
+MEMORY = 8  # steps that are mixed, and cycles between strides
 
 
 def climb(em: EM, model: Model) -> Iterator[Step]:
     """Ever better steps, without end. None lowers the objective by more than rounding does."""
     yield (first := em.step(model))
-    reach = 2
-    while True:
+    reach, recent = 2, deque[Step](maxlen=MEMORY)
+    for cycle in count():
         yield (second := _advance(em, first))
-        length = min(_length(first, second), reach)
-        if length > 1:
-            trial = em.step(_extrapolate(first, second, length))
-            if _no_worse(em, trial, second):
+        best = second
+        if (length := min(leaps.length(first, second), reach)) > 1:
+            trial = em.step(leaps.extrapolated(first, second, length))
+            if _no_worse(em, trial, best, slack=10):
                 reach *= 2 if length == reach else 1
-                yield (second := trial)
+                yield (best := trial)
             else:
                 reach = max(2, reach // 4)
-        yield (first := _advance(em, second))
+        if cycle >= CRAWL:
+            recent += first, second
+            trial = _advance(em, em.step(leaps.mixed(recent, em.numbers.epsilon)))
+            if _no_worse(em, trial, best, slack=1):
+                yield (best := trial)
+        if cycle % MEMORY == 0:
+            if cycle >= CRAWL and (trial := _stride(em, model, best)) is not best:
+                yield (best := trial)
+            model = best.model
+        yield (first := _advance(em, best))
+
+
+def _stride(em: EM, origin: Model, step: Step) -> Step:
+    """Onward from the origin through the step, twice as far each time, while that gains."""
+    while em.method.name != "loo":
+        trial = _advance(em, _advance(em, em.step(leaps.doubled(origin, step.model))))
+        if trial.objective <= step.objective + noise(em, step):
+            break
+        step = trial
+    return step
 
 
 def _advance(em: EM, step: Step) -> Step:
@@ -40,41 +67,9 @@ def noise(em: EM, step: Step) -> float:
     return 1e-13 * (abs(step.objective) + 10 * em.data.size * em.data.longest)
 
 
-def _no_worse(em: EM, trial: Step, step: Step) -> bool:
+def _no_worse(em: EM, trial: Step, step: Step, slack: int) -> bool:
     """By the objective where there is one and floats can tell, and else by the next change."""
     gain = trial.objective - step.objective
     if em.method.name != "loo" and abs(gain) > noise(em, step):
         return gain > 0
-    return bool(trial.change < 10 * step.change)
-
-
-def _vectors(first: Step, second: Step) -> Iterator[tuple[Values, Values, Values]]:
-    """The weights, and then each component's alphas, at three successive steps."""
-    models = first.model, second.model, second.following
-    return zip(*([model.weights, *model.alphas] for model in models), strict=True)
-
-
-def _length(first: Step, second: Step) -> Value:
-    """1 / (1 - r), if each step is r times the one before. Tiny parameters count for little."""
-    along = across = 0
-    for xs, ys, zs in _vectors(first, second):
-        for x, move, next_move in zip(xs, map(sub, ys, xs), map(sub, zs, ys), strict=True):
-            if move:
-                scaled = move / (x + x * x)
-                along += scaled * move
-                across += scaled * (move - next_move)
-    return along / abs(across) if across else 1
-
-
-def _extrapolate(first: Step, second: Step, length: Value) -> Model:
-    """x + 2 s (y - x) + s^2 (z - 2 y + x), but within a factor of 4 of z, and so never negative."""
-    twice, square = 2 * length, length * length
-    weights, *alphas = (
-        [
-            far if z < 4 * (far := x + twice * (y - x) + square * (z - y - y + x)) < 16 * z else z
-            for x, y, z in zip(*vectors, strict=True)
-        ]
-        for vectors in _vectors(first, second)
-    )
-    whole = sum(weights)
-    return Model([weight / whole for weight in weights], alphas)
+    return bool(trial.change < slack * step.change)

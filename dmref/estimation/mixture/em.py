@@ -21,7 +21,8 @@ from dmref.estimation.mixture.kernel import Model
 from dmref.estimation.mixture.methods import Method, background
 from dmref.estimation.mixture.numbers import FLOATS, Numbers
 
-NEGLIGIBLE = Fraction(1, 10**6)  # in rows: a weight or an `ml` alpha that falls below goes to 0
+FEWEST_ROWS = Fraction(1, 10**3)  # a component that falls below so many rows is emptied
+FEWEST_DRAWS = Fraction(1, 10**6)  # under `ml`, an alpha that falls below so many fresh draws is 0
 LOO_FLOOR = Fraction(1, 10**8)
 LOWEST, HIGHEST = Fraction(1, 10**8), 10**8  # the search's range for A; HIGHEST is per draw
 PINNED = 1_000  # an A this many times outside that range stands for a limit, and is left there
@@ -51,7 +52,6 @@ class EM:
             unit = of(method.strength / sum(halves))
             with numbers.context():
                 self.pseudo = [unit * half for half in halves]
-        self.negligible = of(NEGLIGIBLE)
         self.floor = of(LOO_FLOOR) if method.name == "loo" else numbers.tiny
         self.lowest, self.highest = of(LOWEST), of(HIGHEST * data.longest)
 
@@ -85,9 +85,9 @@ class EM:
 
     def maximise(self, model: Model, masses: list[Values], newton: bool = True) -> Model:
         sizes, alphas = [], []
+        fewest = min(self.numbers.of(FEWEST_ROWS), max(map(sum, masses)))
         for weight, alpha, own in zip(*model, masses, strict=True):
-            size = sum(own)
-            if size >= min(self.negligible, weight * self.data.size) and size:
+            if (size := sum(own)) and size >= min(fewest, weight * self.data.size):
                 sizes.append(size)
                 alphas.append(self.update(alpha, own, newton))
             else:  # emptied: only a prior has anything to say of its alphas
@@ -105,17 +105,18 @@ class EM:
         c = (fresh / total + self.rate) * (1 + self.strength / sum(words.fresh))
         new = [(e + p) / c for e, p in zip(words.fresh, self.pseudo, strict=True)]
         if newton and self.lowest / PINNED < total < self.highest * PINNED:
-            new = self.within_range(
-                self._newton(alpha, new, words, squares / (fresh + self.rate * total))
-            )
-        if self.method.name == "ml":
-            least, floor = self.negligible * min(1, sum(masses)) / c, self.floor
-            return [
-                b if b > least else least if b > a else floor
-                for a, b in zip(alpha, new, strict=True)
-            ]
-        floor = self.floor
-        return [b if b > floor else floor for b in new] if self.method.name == "loo" else new
+            pull = squares / (fresh + self.rate * total)
+            new = self._within_range(self._newton(alpha, self._floored(new), words, pull))
+        if self.method.name != "ml":
+            return self._floored(new)
+        # An alpha with next to no fresh draws keeps its ratio however small it gets. So one that
+        # falls goes straight to the floor, and one that rises comes straight back.
+        least, floor = self.numbers.of(FEWEST_DRAWS) * min(1, sum(masses)) / c, self.floor
+        pairs = zip(alpha, new, strict=True)
+        return [b if b > least else least if b > a else floor for a, b in pairs]
+
+    def _floored(self, alpha: Values) -> Values:
+        return [max(a, self.floor) for a in alpha] if self.method.name == "loo" else alpha
 
     def _newton(self, alpha: Values, plain: Values, words: kernel.Tally, pull: Value) -> Values:
         """Newton's step on log ratio_k = 0, whose Jacobian in log alpha is diagonal plus rank one.
@@ -124,10 +125,11 @@ class EM:
         them, through c, at the rate coupling_k. So the step is gain_k (log ratio_k + shift), with
         one shift for all. 1 + g (x - 1) stands in for x^g: it needs no logs, and is more cautious.
         """
-        tiny, drawn = self.numbers.tiny, sum(words.fresh)
+        # An alpha at its floor has no room to move, and so must not count as though it had.
+        free, drawn = 2 * self.floor, sum(words.fresh)
         gains = [
-            (e + p) / (q + p) if q > tiny else 1
-            for e, q, p in zip(*words, self.pseudo, strict=True)
+            (e + p) / (q + p) if a > free and q else 1
+            for a, e, q, p in zip(alpha, *words, self.pseudo, strict=True)
         ]
         unit, damping = pull / sum(alpha), self.strength / (self.strength + drawn) / drawn
         couplings = [
@@ -146,7 +148,7 @@ class EM:
             for a, ratio, gain in zip(alpha, ratios, gains, strict=True)
         ]
 
-    def within_range(self, alpha: Values) -> Values:
+    def _within_range(self, alpha: Values) -> Values:
         """The same shares, with A in the range where floats can tell which way it should move."""
         total = sum(alpha)
         if self.rate or self.lowest <= total <= self.highest:

@@ -38,7 +38,9 @@ class Finish:
             steps = islice(climb(self.search, run.model), 1, None)
             run = follow(self.search, steps, rule, limits, watch, run.trace)
         run, residual = self.as_it_is(run)
-        if not run.stopped and residual > self.tolerance:
+        for _ in range(3):  # again, if a component only now reaches a boundary
+            if run.stopped or residual <= self.tolerance:
+                break
             with self.em.numbers.context():
                 steps = islice(climb(self.em, self._lifted(run.model)), 1, None)
                 rule = stationary(self.em, tolerance)

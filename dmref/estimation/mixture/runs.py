@@ -82,6 +82,8 @@ def stationary(em: EM, tolerance: Value) -> Rule:
         if step.change < least or step.objective > highest + noise(em, step):
             least, highest, idle = step.change, max(highest, step.objective), 0
         idle += 1
-        return bool(step.change <= tolerance) or idle > PATIENCE
+        # A weight on its way to 0 changes by a steady factor, while the objective stands still.
+        patience = PATIENCE if step.change < 1e-6 else 10 * PATIENCE
+        return bool(step.change <= tolerance) or idle > patience
 
     return rule
