@@ -152,6 +152,6 @@ def _resized(counts: Counts, categories: int) -> Counts:
     """A corpus need not use a model's last words, but named columns must be the model's own."""
     if counts.category_names or any(k >= categories for row in counts.rows for k in row):
         raise InvalidValueError(
-            f"the counts have {counts.categories:,} categories, where {categories:,} are due"
+            f"the counts have {counts.categories:,} categories, but the model has {categories:,}"
         )
     return replace(counts, categories=categories)

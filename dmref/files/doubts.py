@@ -1,7 +1,6 @@
 """Numbers that may not be counts: names, totals and frequencies.
 
-Each would be fitted without complaint, so each stops the reading until a flag settles it. The
-signs are chosen so that true counts seldom show them.
+Each would be fitted without complaint, so each stops the reading until a flag settles it.
 """
 
 import re
@@ -15,39 +14,7 @@ from dmref.files.headings import are_siblings, says
 from dmref.files.layout import Table
 from dmref.files.numerals import is_number
 from dmref.files.options import Options
-
-Matrix = Sequence[Sequence[int]]
-
-# A longer list of names may be a vocabulary, where "total" and "year" are words like any other.
-MAX_SUSPECTED_NAMES = 100
-
-
-def suspects(length: int) -> Sequence[int]:
-    return range(length) if length <= MAX_SUSPECTED_NAMES else (0, 1, length - 2, length - 1)
-
-
-def is_numbering(values: Sequence[int]) -> bool:
-    """Whether numbers rise as labels do, for longer than counts would by chance.
-
-    >>> is_numbering([1, 2, 3]), is_numbering([2019, 2020]), is_numbering([3, 5, 9])
-    (True, True, False)
-    """
-    if len(values) < 2 or not all(a < b for a, b in pairwise(values)):
-        return False
-    if values[-1] - values[0] >= len(values):
-        return len(values) >= 8
-    return len(values) >= (2 if 1900 <= values[0] <= 2100 else 3 if values[0] <= 1 else 4)
-
-
-def summing_line(lines: Matrix) -> int | None:
-    """The last or first of these rows or columns, if it is the sum of two or more others."""
-    if len(lines) < 3 or len(lines[0]) < 2:
-        return None
-    for i in (len(lines) - 1, 0):
-        adds_up = all(2 * x == sum(line[j] for line in lines) for j, x in enumerate(lines[i]))
-        if adds_up and sum(lines[i]) >= 10 and sum(map(any, lines)) >= 3:
-            return i
-    return None
+from dmref.files.patterns import Matrix, is_like_header, is_numbering, lists_outcomes, suspects
 
 
 def check(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
@@ -69,7 +36,8 @@ def check(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
 
 def _check_header(table: Table, roles: Roles, values: Matrix) -> None:
     if table.header is None:
-        row, is_doubtful = table.body[0], _is_like_header(values)
+        row = table.body[0]
+        is_doubtful = is_like_header(values) or _is_under_a_heading(table, roles, values[0])
     else:
         # A row of numbers that starts with a gap is a header only if names stand below the gap.
         row, names = table.header, table.columns[0]
@@ -84,13 +52,12 @@ def _check_header(table: Table, roles: Roles, values: Matrix) -> None:
         )
 
 
-def _is_like_header(values: Matrix) -> bool:
-    first, totals = list(values[0]), set(map(sum, values[1:]))
-    if not totals or totals == {sum(first)} or is_numbering(values[1]):
+def _is_under_a_heading(table: Table, roles: Roles, first: Sequence[int]) -> bool:
+    """Whether the first row rises, and its name is unlike the rest: "locus" above P1 and P2."""
+    if roles.names is None or len(first) < 3 or not all(a < b for a, b in pairwise(first)):
         return False
-    if first in ([0, 1], [1, 2, 3]):  # common as counts too, so the row must also stand apart
-        return len(values) > 3 and (len(totals) == 1 or min(totals) > 2 * sum(first) + 2)
-    return is_numbering(first)
+    top, *rest = ((n.islower(), n.isupper(), n[-1:].isdigit()) for n in table.columns[roles.names])
+    return len(rest) > 1 and len(set(rest)) == 1 and top != rest[0]
 
 
 def _check_hashes(table: Table) -> None:
@@ -105,12 +72,16 @@ def _check_hashes(table: Table) -> None:
 
 
 def _check_orientation(table: Table, names: int) -> None:
-    cells = table.columns[names]
-    is_titled = says(table.heading(names), headings.CORNERS)
-    if not is_titled and all(says(cell, headings.NUMBERED_TAXA) for cell in cells):
+    cells, corner = table.columns[names], table.heading(names)
+    if says(corner, headings.CATEGORIES):
+        is_doubtful = 3 * len(set(cells)) <= 2 * len(cells)  # a species may label samples too
+    else:
+        is_taxa = all(says(cell, headings.NUMBERED_TAXA) for cell in cells)
+        is_doubtful = is_taxa and not says(corner, headings.SAMPLES)
+    if is_doubtful:
         raise table.error(
-            f"rows named like {quote(cells[0])} may be categories; "
-            "pass --samples columns if they are, or --samples rows",
+            f"rows named like {quote(cells[0])} may be categories or samples; "
+            "pass --samples columns if they are categories, or --samples rows",
             table.body[0],
             names,
         )
@@ -119,7 +90,7 @@ def _check_orientation(table: Table, names: int) -> None:
 def _check_frequency(table: Table, roles: Roles, values: Matrix, place: int) -> None:
     column = roles.counts[place]
     is_named = says(table.heading(column), headings.FREQUENCIES)
-    if not _has_sibling(table, roles, place) and (is_named or _lists_outcomes(values, place)):
+    if not _has_sibling(table, roles, place) and (is_named or lists_outcomes(values, place)):
         raise table.error(
             f"column {table.name(column)} may say how often each row was seen; pass "
             f"--frequency {_flag_value(table, column)} if it does, or {_all(table, roles)} "
@@ -127,15 +98,6 @@ def _check_frequency(table: Table, roles: Roles, values: Matrix, place: int) -> 
             table.header or table.body[0],
             column,
         )
-
-
-def _lists_outcomes(values: Matrix, place: int) -> bool:
-    """A frequency table lists each outcome of n trials once, beside how often it was seen."""
-    n = sum(values[0]) - values[0][place]
-    if len(values) < 3 or n < 2 or any(sum(row) - row[place] != n for row in values):
-        return False
-    outcomes = {(*row[:place], *row[place + 1 :]) for row in values}
-    return len(outcomes) == len(values) and len({row[place] for row in values}) > 1
 
 
 def _check_labels(table: Table, roles: Roles, values: Matrix, options: Options) -> None:
@@ -158,6 +120,7 @@ def _check_labels(table: Table, roles: Roles, values: Matrix, options: Options) 
 
 
 def _is_like_labels(table: Table, roles: Roles, values: Matrix, place: int) -> bool:
+    """Only a first column, in a table with no other names, is doubted on slight signs."""
     column = roles.counts[place]
     if says(table.heading(column), headings.ATTRIBUTES):
         return True
@@ -167,9 +130,11 @@ def _is_like_labels(table: Table, roles: Roles, values: Matrix, place: int) -> b
     if any(re.fullmatch("0+[1-9][0-9]*", cell) for cell in table.columns[column]):
         return True  # padded with zeros, as 007 is
     if is_numbering(own):
-        return len({row[1] - row[0] for row in values}) > 1
-    dwarfs_the_rest = len(values[0]) > 2 and min(own) > 100 * max(1, *(max(r[1:]) for r in values))
-    return dwarfs_the_rest and len(set(own)) == len(own) > 1
+        return len({row[1] - row[0] for row in values}) > 1  # unless the next keeps step
+    if len(values[0]) < 3 or not len(set(own)) == len(own) > 1:
+        return False
+    factor = 5 if own == sorted(own) and len(own) > 2 else 20
+    return min(own) > max(99, factor * max(max(row[1:]) for row in values))  # as ids dwarf counts
 
 
 def _has_sibling(table: Table, roles: Roles, place: int) -> bool:

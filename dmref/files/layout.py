@@ -1,7 +1,7 @@
 """Finding the table in a file: below any title, above any footnote, and with its header."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dmref.errors import DmrefError, quote
@@ -67,11 +67,18 @@ def _has_number(row: Row) -> bool:
     return any(map(is_number, row.cells))
 
 
+def _is_mostly_numbers(row: Row) -> bool:
+    return not row.is_comment and 2 * sum(map(is_number, row.cells)) > max(2, len(row.cells))
+
+
 def _top(rows: list[Row], wanted: bool | None) -> tuple[Row | None, int]:
     """The header, and the index of the row after it or after the title."""
     numeric, first_full = _numeric_columns(rows)
     lead = [_without_hash(row) for row in rows[: first_full + 1]]
     headers = [i for i, row in enumerate(lead) if wanted is not False and _is_header(row, numeric)]
+    # Below a row of counts with a gap in it, another such row is no header.
+    begun = next((i for i, row in enumerate(rows) if _is_mostly_numbers(row)), first_full)
+    headers = [i for i in headers if i <= begun or not _has_number(lead[i])]
     for i in headers:
         names_categories = says(rows[i].cells[0], CATEGORIES) and rows[i].reach > numeric[-1]
         if i == headers[-1] or names_categories or not _may_be_title(rows[i], rows[i + 1], numeric):
@@ -105,10 +112,11 @@ def _without_hash(row: Row) -> Row:
 
 
 def _is_header(row: Row, numeric: tuple[int, ...]) -> bool:
+    """Whether a row spans the columns of numbers, with words or under a telling corner cell."""
     if row.filled < min(2, len(numeric)) or 2 * row.filled <= len(numeric):
         return False
     corner, above = row.cells[0], [row.cells[j] for j in numeric if j < len(row.cells)]
-    lacks_corner = numeric[0] > 0 and is_number(corner) and row.reach == numeric[-1]
+    lacks_corner = numeric[0] > 0 and is_number(corner) and len(row.cells) == numeric[-1]
     is_wordy = sum(map(is_word, above)) > sum(map(is_number, above))
     return is_wordy or lacks_corner or not corner or says(corner, CORNERS)
 
@@ -141,6 +149,7 @@ def _is_aside(row: Row, header: Row | None) -> bool:
 
 
 def _rectangle(table: Table, options: Options) -> Table:
+    """The table cut to one width. Only empty cells may be cut off, and none may be missing."""
     header, body = table.header, table.body
     used = max(row.reach for row in ([header, *body] if header else body))
     usual = min(used, Counter(len(row.cells) for row in body).most_common(1)[0][0])
@@ -156,9 +165,7 @@ def _rectangle(table: Table, options: Options) -> Table:
                 message += "; if that line is a title, pass --no-header"
             raise table.error(message, row, min(found, width))
         del row.cells[width:]
-    return Table(
-        table.source, header and Row(header.line, header.cells[:width]), body, table.margin
-    )
+    return replace(table, header=header and Row(header.line, header.cells[:width]))
 
 
 def _is_r_header(table: Table, header: Row, options: Options) -> bool:

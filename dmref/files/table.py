@@ -88,7 +88,8 @@ class _Cells(dict[str, int]):
 def _hint(table: Table, row: grid.Row, column: int) -> str:
     """The flag that would help, if a cell that is no count was never meant as one."""
     is_word = numerals.is_word(row.cells[column])
-    if row is table.body[0] and table.header is None and row.cells[column]:
+    is_odd_one = row.cells[column] and table.body[-1].cells[column].isdigit()
+    if row is table.body[0] and table.header is None and is_odd_one:
         return "; if this row holds the columns' names, pass --header"
     if row is table.body[0] and not any(map(numerals.is_number, row.cells)):
         return "; a table has one header, so delete any row of units or groups beside it"

@@ -5,11 +5,11 @@ from dataclasses import replace
 from dmref.errors import quote
 from dmref.files import headings
 from dmref.files.columns import Roles
-from dmref.files.doubts import summing_line, suspects
 from dmref.files.grid import Row
 from dmref.files.headings import says
 from dmref.files.layout import Table
 from dmref.files.options import Options
+from dmref.files.patterns import summing_line, suspects
 
 
 class Totals:

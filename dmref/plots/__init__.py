@@ -18,9 +18,7 @@ try:
     from dmref.plots.fitted import plot_fitted
     from dmref.plots.simplex import plot_simplex
 except ModuleNotFoundError as error:
-    raise MissingExtraError(
-        f"pictures need matplotlib ({error}): python -m pip install matplotlib"
-    ) from None
+    raise MissingExtraError("pictures need matplotlib: python -m pip install matplotlib") from error
 
 __all__ = [
     "plot_accuracy",

@@ -117,7 +117,7 @@ def _surfaces(tables: list[Array], labels: list[str]) -> Figure:
             axes.set_xticks(along[:, 0], labels, fontsize="x-small", rotation=60, ha="right")
             axes.tick_params("x", pad=-5)
         else:
-            axes.set_xlabel("category")
+            axes.set_xlabel("categories, in the order chosen")
         axes.view_init(28, -72)
         axes.set_box_aspect((7, 4, 3), zoom=1.12)
     return figure

@@ -44,7 +44,7 @@ def test_a_frame_keeps_its_names_and_its_large_integers():
 def test_only_counts_without_names_widen_to_a_model():
     assert as_counts(as_counts([[1, 2]], [4]), categories=3) == as_counts([[1, 2, 0]], [4])
     for counts, categories in ((as_counts([[1, 2]]), 1), (pd.DataFrame({"a": [1]}), 2)):
-        with pytest.raises(DmrefError, match="are due"):
+        with pytest.raises(DmrefError, match="but the model has"):
             as_counts(counts, categories=categories)
 
 

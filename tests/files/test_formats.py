@@ -49,7 +49,10 @@ def test_names_survive_a_round_trip(save, format, rows, draw):
     )
     counts = replace(as_counts(rows), sample_names=samples, category_names=categories)
     write_counts(counts, path := save(""), format)
-    assert read_counts(path, **({} if format == "mothur" else {"totals": "keep"})) == counts
+    assert (
+        read_counts(path, **({} if format == "mothur" else {"totals": "keep", "columns": "2-"}))
+        == counts
+    )
 
 
 def test_a_row_is_written_as_often_as_it_was_seen(save):

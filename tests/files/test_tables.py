@@ -153,6 +153,10 @@ def test_columns_by_range(read, columns):
     assert read(CLEAN, columns=columns).category_names == ("ash", "elm")
 
 
+def test_a_first_row_with_a_gap_is_not_taken_for_a_header(read):
+    assert read("3,4,\n,5,6\n,1,2\n", empty="zero").dense() == [(3, 4, 0), (0, 5, 6), (0, 1, 2)]
+
+
 def test_samples_overrules_the_corner(read):
     assert read(CLEAN, samples="columns").dense() == list(zip(*ROWS, strict=True))
     assert read(CLEAN.replace("site", "species"), samples="rows").dense() == ROWS
