@@ -1,21 +1,18 @@
 """What `dmref fit` says about one distribution: as data for `--json`, and on the terminal."""
 
 import argparse
+from heapq import nlargest
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from dmref.arithmetic import Real
+from dmref.cli.mixture_report import SHOWN_DIGITS, show_lines, show_table
 from dmref.errors import TooLargeError
 from dmref.estimation import single
 from dmref.estimation.counts import Counts
 from dmref.estimation.single import Fit
 from dmref.estimation.single.boundaries import MEANINGS
-from dmref.files import check_writable, write_table
+from dmref.files import write_table
 
-DEFAULT_DIGITS = 12
 ERROR_DIGITS = 4
 SHOWN_CATEGORIES = 20
 MAX_SHARES = 10**6
@@ -32,18 +29,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def check(arguments: argparse.Namespace) -> None:
-    """Find, before the fit starts, a path that cannot be written."""
-    if arguments.shares:
-        check_writable(arguments.shares)
-
-
 def summary(fit: Fit, counts: Counts, arguments: argparse.Namespace) -> dict[str, Any]:
     """The report as plain data. Proved numbers are text, which keeps all their digits.
 
     It also writes the file that `--shares` names.
     """
-    digits = arguments.digits or DEFAULT_DIGITS
+    digits = arguments.digits or SHOWN_DIGITS
     names = counts.category_names or tuple(str(k + 1) for k in range(counts.categories))
     inside, identified = fit.boundary is None, fit.boundary != "unidentified"
     likeliest = single.fit(counts) if fit.prior else fit
@@ -73,7 +64,8 @@ def summary(fit: Fit, counts: Counts, arguments: argparse.Namespace) -> dict[str
 
 
 def _text(value: Real, digits: int = ERROR_DIGITS) -> str:
-    return f"{value:.{digits}g}"
+    """Trailing zeros are right digits too, and stay."""
+    return f"{value:#.{digits}g}" if value and value.is_finite() else str(value)
 
 
 def _write_shares(path: str, fit: Fit, counts: Counts, names: tuple[str, ...], digits: int) -> None:
@@ -106,50 +98,45 @@ def _posterior(fit: Fit, counts: Counts, arguments: argparse.Namespace) -> dict[
 
 
 def show(summary: dict[str, Any]) -> None:
-    for label, text in _lines(summary):
-        print(f"{label:<16}{text}")
-    shares = [float(share) for share in summary["shares"]]
-    largest = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
-    shown = largest[:SHOWN_CATEGORIES] if len(shares) > SHOWN_CATEGORIES else range(len(shares))
+    show_lines(_lines(summary))
     columns = {"category": summary["categories"], "share": summary["shares"]}
     if summary["alpha"]:
         columns |= {"alpha": summary["alpha"], "standard error": summary["standard_errors"]}
     if "posterior" in summary:
         columns["95% interval (MCMC)"] = list(map(_interval, summary["posterior"]["alpha"]))
-    table = Table(*columns, box=None, pad_edge=False)
-    for k in shown:
-        table.add_row(*(_plain(column[k]) for column in columns.values()))
+    rows = [list(row) for row in zip(*columns.values(), strict=True)]
+    if len(rows) > SHOWN_CATEGORIES:
+        print(f"\nThe {SHOWN_CATEGORIES} largest of {len(rows):,} categories (--json gives all):")
+        rows = nlargest(SHOWN_CATEGORIES, rows, key=lambda row: float(row[1]))
     print()
-    Console(width=10**6).print(table)  # a narrow terminal must not cut digits off
-    if len(shown) < len(shares):
-        print(f"These are the {len(shown)} largest of {len(shares):,}; --json gives them all.")
+    show_table([list(columns), *rows])
 
 
-def _lines(summary: dict[str, Any]) -> list[tuple[str, str]]:
+def _lines(summary: dict[str, Any]) -> dict[str, str | None]:
     boundary, prior, test = summary["boundary"], summary["prior"], summary["overdispersion"]
     method = f"mode under {_gamma(prior)}" if prior else "maximum likelihood"
-    lines = [("estimate", method if boundary else f"{method}; a proved local maximum")]
-    if boundary:
-        lines.append(("boundary", f"{boundary}: {MEANINGS[boundary]}"))
-    else:
-        error = summary["concentration_error"]
-        lines.append(("concentration", f"{summary['concentration']} (standard error {error})"))
-        lines.append(("rho", summary["rho"]))
-    lines.append(("log-likelihood", summary["loglik"]))
-    for peak in summary["peaks"][0 if boundary else 1 :]:
-        lines.append(
-            ("a lower peak", "A = {concentration}, log-likelihood {loglik}".format(**peak))
-        )
-    lines.append(
-        ("overdispersion", "statistic {statistic}, asymptotic p = {p_value}".format(**test))
-    )
+    lower_peaks = summary["peaks"][0 if boundary else 1 :]
+    spread = "{concentration} (standard error {concentration_error})".format(**summary)
+    lines = {
+        "estimate": method if boundary else f"{method}, a proved local maximum",
+        "boundary": boundary and f"{boundary}: {MEANINGS[boundary]}",
+        "concentration": None if boundary else spread,
+        "rho": summary["rho"],
+        "log-likelihood": summary["loglik"],
+        "lower peaks": "; ".join(map(_peak, lower_peaks)) or None,
+        "overdispersion": "statistic {statistic}, asymptotic p = {p_value}".format(**test),
+    }
     if posterior := summary.get("posterior"):
         verdict = "converged" if posterior["converged"] else "NOT converged: raise --draws"
         health = "R-hat {r_hat:.3f}, effective size {effective_size:.0f}".format(**posterior)
         interval = _interval(posterior["concentration"])
-        lines.append(("posterior", f"A from {interval} (95%) under {_gamma(posterior['prior'])}"))
-        lines.append(("MCMC", f"{health}; {verdict}"))
+        lines["posterior"] = f"A from {interval} (95%) under {_gamma(posterior['prior'])}"
+        lines["MCMC"] = f"{health}: {verdict}"
     return lines
+
+
+def _peak(peak: dict[str, str]) -> str:
+    return "A = {concentration} with log-likelihood {loglik}".format(**peak)
 
 
 def _gamma(prior: dict[str, str]) -> str:
@@ -158,8 +145,3 @@ def _gamma(prior: dict[str, str]) -> str:
 
 def _interval(estimate: dict[str, float]) -> str:
     return "{low:.3g} to {high:.3g}".format(**estimate)
-
-
-def _plain(text: str) -> Text:
-    """Names come from the user's file, and must not act as markup or escape codes."""
-    return Text("".join(c if c.isprintable() else "?" for c in text))

@@ -4,8 +4,7 @@ A difference of two log-gammas or digammas loses every digit when a is far above
 difference is taken inside Stirling's series, where the large terms cancel on paper.
 """
 
-from collections.abc import Sequence
-from math import fsum, lgamma, log, log1p
+from math import lgamma, log, log1p
 
 SERIES_START = 16  # from here on, the terms that are left out are below a float's last place
 SHORT = 8  # so few terms are quicker added up
@@ -45,24 +44,6 @@ def harmonics(a: float, n: int) -> tuple[float, float]:
         first += log1p(n * x) + gap / 2 + _digamma_tail(x) - _digamma_tail(y)
         second += gap * (1 + (x + y) / 2) + _trigamma_tail(x) - _trigamma_tail(y)
     return first, second
-
-
-def newton_step(
-    gradient: Sequence[float], diagonal: Sequence[float], shared: float
-) -> list[float] | None:
-    """The x with (diag(diagonal) - shared 1 1') x = gradient, by Sherman and Morrison, in O(K).
-
-    That matrix is minus the Hessian, and its diagonal is positive. None says that it is not
-    positive definite, so that the step might not lead uphill.
-
-    >>> newton_step([1.0, 1.0], [4.0, 4.0], 1.0)
-    [0.5, 0.5]
-    """
-    margin = 1 - shared * fsum(1 / d for d in diagonal)
-    if not margin > 0:
-        return None
-    lift = shared * fsum(g / d for g, d in zip(gradient, diagonal, strict=True)) / margin
-    return [(g + lift) / d for g, d in zip(gradient, diagonal, strict=True)]
 
 
 def _log_gamma_tail(x: float) -> float:

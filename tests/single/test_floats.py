@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dmref import GammaPrior
-from dmref.estimation.floats import harmonics, log_rising, newton_step
+from dmref.estimation.floats import harmonics, log_rising
 from tests.reference import precision
 
 
@@ -21,13 +21,6 @@ def test_the_sums_keep_their_digits_at_any_size(a, n):
         sums = float(high.digamma() - low.digamma()), float(arb(2).zeta(low) - arb(2).zeta(high))
     assert log_rising(a, n) == pytest.approx(log, rel=1e-14, abs=1e-14)
     assert harmonics(a, n) == pytest.approx(sums, rel=1e-14, abs=0)
-
-
-def test_the_newton_step_solves_the_full_system():
-    gradient, diagonal = [1.0, -2.0, 0.5], [3.0, 5.0, 9.0]
-    expected = np.linalg.solve(np.diag(diagonal) - 1.2, gradient)
-    assert newton_step(gradient, diagonal, 1.2) == pytest.approx(expected)
-    assert newton_step(gradient, diagonal, 1.6) is None
 
 
 def test_the_prior_is_a_density_in_log_alpha():

@@ -121,6 +121,6 @@ def test_the_proof_rejects_a_trough_and_a_box_that_holds_two_peaks():
     def gradient(a):
         return float(objective.slope([Fraction(a)], 0) - objective.shared_slope([Fraction(a)]))
 
-    assert gradient(0.1) > 0 > gradient(6) and gradient(40) > 0 > gradient(1e4)
+    assert gradient(0.1) > 0 > gradient(3) and gradient(40) > 0 > gradient(1e4)
     assert not is_proved(objective, Box([Fraction(1, 10)], [Fraction(10**4)]), 100)
-    assert not is_proved(objective, box_around([brentq(gradient, 6, 40)], Fraction(1, 1000)), 100)
+    assert not is_proved(objective, box_around([brentq(gradient, 3, 40)], Fraction(1, 1000)), 100)

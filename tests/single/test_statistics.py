@@ -19,8 +19,8 @@ from dmref import (
     fit_moments,
 )
 from dmref.arithmetic.normal import normal_tail
-from tests.single.reference import SAXONY_FAMILIES, SAXONY_ROWS, is_rounding_of
 from tests.reference import ball, precision
+from tests.single.reference import SAXONY_FAMILIES, SAXONY_ROWS, is_rounding_of
 
 FALSE_ALARM = 1e-6  # of one case below, by the normal approximation, if its seed were changed
 

@@ -49,7 +49,9 @@ def limit_likelihood(tally: Tally, boundary: Boundary) -> Real:
     """The likelihood at those shares, the multinomial coefficients included."""
     whole = _evidence(tally.totals, boundary)
     parts = tally.over_kinds(_evidence(kind, boundary) for kind in tally.kinds)
-    powers = [Real(Fraction(part, whole)) ** (part * size) for part, size in parts if 0 < part < whole]
+    powers = [
+        Real(Fraction(part, whole)) ** (part * size) for part, size in parts if 0 < part < whole
+    ]
     return tally.coefficient() * product(powers)
 
 

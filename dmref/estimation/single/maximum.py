@@ -8,7 +8,7 @@ from dmref.estimation.counts import as_counts
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import Boundary, limit_likelihood, plain_boundary
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.proof import Peak
+from dmref.estimation.single.peak import Peak
 from dmref.estimation.single.result import Fit
 from dmref.estimation.single.search import search
 from dmref.estimation.single.tally import tally_of

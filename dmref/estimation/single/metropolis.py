@@ -31,10 +31,11 @@ class Chain:
         self.columns, self.totals, self.stream = columns, objective.tally.totals, stream
         self.shape, self.rate = float(objective.shape), float(objective.rate)
         concentration = float(peak.concentration)
-        if sum(times * min(n, concentration) for n, times in self.totals.pairs) > MAX_SIZE:
+        size = sum(times * min(n, concentration) for n, times in self.totals.pairs)
+        if size + self.shape * len(columns) > MAX_SIZE:
             raise TooLargeError(
-                "the sampler's floats cannot weigh so much data: the sum over rows of "
-                "min(A, total) is past the limit of 1e11. Use the mode and its standard errors"
+                "the posterior is too sharp for the sampler's floats: min(A, total) over the rows "
+                "and the prior's shapes add up past 1e11. Use the mode and its standard errors"
             )
         kinds = zip(objective.tally.kinds, peak.alpha, peak.curvatures, strict=True)
         at_peak = {

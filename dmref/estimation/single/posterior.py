@@ -15,9 +15,11 @@ from dmref.estimation.single.diagnostics import Estimate, estimate
 from dmref.estimation.single.metropolis import Chain
 from dmref.estimation.single.newton import Tangent
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.search import PRECISIONS, search
+from dmref.estimation.single.peak import Peak
+from dmref.estimation.single.search import search
 from dmref.estimation.single.tally import tally_of
 
+PEAK_DIGITS = 100  # floats can lose the curvature in A altogether
 MIN_DRAWS = 8
 MAX_STORED = 10**7
 
@@ -91,7 +93,8 @@ def sample_posterior(
         )
     tally, columns = tally_of(counts)
     objective, seed = Objective.of(tally, prior), Stream(seed).seed
-    peaks = [Tangent(objective, alpha, PRECISIONS[2]) for alpha in search(objective)[0]]
+    boxes = (Peak.near(objective, alpha).first for alpha in search(objective)[0])
+    peaks = [Tangent(objective, box.low, PEAK_DIGITS) for box in boxes]
 
     def run(number: int) -> tuple[tuple[float, ...], ...]:
         chain = Chain(peaks[number % len(peaks)], columns, Stream(seed, "chain", number))

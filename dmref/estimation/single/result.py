@@ -23,7 +23,7 @@ from dmref.estimation.single.boundaries import (
 )
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.overdispersion import OverdispersionTest, likelihood_ratio_test
-from dmref.estimation.single.proof import Peak
+from dmref.estimation.single.peak import Peak
 from dmref.estimation.single.tally import Histogram, Tally
 
 SHOWN_ENTRIES = 6

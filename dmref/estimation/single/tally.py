@@ -18,7 +18,8 @@ from functools import cached_property
 from math import lgamma
 from typing import TypeVar
 
-from dmref.arithmetic import Real, factorial, harmonic, product, rising, total
+from dmref.arithmetic import Real, factorial, product, rising
+from dmref.arithmetic.staircase import harmonic_staircase
 from dmref.errors import TooLargeError
 from dmref.estimation.counts import Counts
 
@@ -72,11 +73,11 @@ class Histogram:
 
     def rising(self, a: Fraction) -> Real:
         """prod_i a^(n_i)."""
-        return product(rising(a, n) ** times for n, times in self.pairs)
+        return product(rising(a + j, length) ** rows for j, length, rows in self.steps)
 
     def harmonic(self, a: Fraction, order: int = 1) -> Real:
         """sum_i H(a, n_i): the derivative of the log of that, or at order 2 minus the second."""
-        return total(rows * harmonic(a + j, length, order) for j, length, rows in self.steps)
+        return harmonic_staircase(a, self.steps, order)
 
 
 @dataclass(frozen=True)
