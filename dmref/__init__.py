@@ -80,6 +80,8 @@ __all__ += list(_LAZY)
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("plots", "strategies", "testing"):
+        return import_module(f"dmref.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module 'dmref' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

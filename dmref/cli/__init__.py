@@ -62,7 +62,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
     except (DmrefError, OSError) as error:
-        print(f"dmref {words[0]}: {error}", file=sys.stderr)
+        path = error.filename if isinstance(error, OSError) else None
+        cause = f"{path}: {error.args[1]}" if path else error
+        print(f"dmref {words[0]}: {cause}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
