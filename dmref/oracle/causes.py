@@ -31,7 +31,11 @@ class Clue(NamedTuple):
     entry: int
     got: float
     truth: float
-    u: float
+    kind: BinaryFormat
+
+    @property
+    def u(self) -> float:
+        return float(self.kind.unit_roundoff)
 
     @property
     def gap(self) -> float:
@@ -45,11 +49,12 @@ class Clue(NamedTuple):
 def likely_cause(outcome: Outcome, kind: BinaryFormat) -> str:
     """The first hypothesis that fits, or "" if none does."""
     assert outcome.got is not None and outcome.truth is not None
-    u = float(kind.unit_roundoff)
-    clue = Clue(outcome.case, outcome.entry or 0, outcome.got, float(outcome.truth), u)
+    clue = Clue(outcome.case, outcome.entry or 0, outcome.got, float(outcome.truth), kind)
     if not math.isfinite(clue.truth):
         return "counts that cannot occur are not caught"
-    for hypothesis in _HYPOTHESES:
+    # A wrong quantile is a small whole number, which would fit the other hypotheses by chance.
+    quantile = clue.case.operation == "betabinom_ppf"
+    for hypothesis in (_complement, _cancellation) if quantile else _HYPOTHESES:
         with suppress(ArithmeticError, DmrefError):
             if cause := hypothesis(clue):
                 return cause
@@ -59,7 +64,8 @@ def likely_cause(outcome: Outcome, kind: BinaryFormat) -> str:
 def _out_of_range(clue: Clue) -> str:
     if math.isfinite(clue.got):
         return ""
-    if clue.case.operation in LOGS and clue.got < 0:
+    underflows = clue.truth < math.log(clue.kind.smallest_subnormal)
+    if clue.case.operation in LOGS and clue.got < 0 and underflows:
         return "a probability underflowed before its log was taken"
     return "overflow, 0/0 or infinity minus infinity along the way"
 
@@ -85,10 +91,8 @@ def _other_answers(clue: Clue) -> Iterator[tuple[str, float]]:
         equal = [f"1/{len(given['weights'])}"] * len(given["weights"])
         yield "the weights are ignored", clue.truth_with(weights=equal)
     if operation in TAILS:
-        yield (
-            "k is on the wrong side: cdf counts it, sf does not",
-            clue.truth_with(k=given["k"] - 1),
-        )
+        shifted = clue.truth_with(k=given["k"] - 1)
+        yield "k is on the wrong side: cdf counts it, sf does not", shifted
     if "a" in given:
         yield "a and b are swapped", clue.truth_with(a=given["b"], b=given["a"])
     if operation in ("logpmf", "pmf", "var", "cov"):
@@ -112,8 +116,8 @@ def _one_minus_share(clue: Clue) -> str:
         return ""
     n, total = clue.case.n, sum(clue.case.alphas)
     noise = ROUNDINGS * clue.u * n * ((n + total) / (1 + total))
-    dominated = max(clue.case.alphas) > 0.9 * total
-    return "cancellation in 1 - p, where one alpha dominates" * (dominated and clue.gap <= noise)
+    fits = max(clue.case.alphas) > 0.9 * total and clue.gap <= noise
+    return "cancellation in 1 - p, where one alpha dominates" if fits else ""
 
 
 def _cancellation(clue: Clue) -> str:
@@ -131,12 +135,12 @@ def _single_precision(clue: Clue) -> str:
     """The answer has few bits, or is the right one for parameters rounded to float32."""
     u = float(FLOAT32.unit_roundoff)
     noise = max(_log_gamma_noise(clue, u), ROUNDINGS * u * abs(clue.truth))
-    if clue.u > FLOAT64.unit_roundoff or clue.gap > noise or not clue.got:
+    if clue.kind != FLOAT64 or clue.gap > noise or not clue.got:
         return ""
     few_bits = (math.frexp(clue.got)[0] * 2**32).is_integer()
     narrowed = {name: in_format(value, FLOAT32) for name, value in clue.case.arguments.items()}
     explained = few_bits or abs(clue.got - clue.truth_with(**narrowed)) < clue.gap / 100
-    return "float32 inside" * explained
+    return "float32 inside" if explained else ""
 
 
 def _largest_terms(clue: Clue) -> float:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import Number, natural
+from dmref.errors import DmrefError
 from dmref.oracle import samplers, settings
 from dmref.oracle.baselines import Baseline
 from dmref.oracle.cases import Case, domain_of, value_cases
@@ -163,5 +164,8 @@ class _Run:
             yield Finding(smallest, alike, self.target.snippet(operation, smallest.case.arguments))
 
     def retry(self, case: Case) -> Outcome | None:
-        outcome = self.judge(case)
+        try:
+            outcome = self.judge(case)
+        except DmrefError:  # shrinking has strayed to where there is no reference value
+            return None
         return outcome if outcome and self.fails(outcome) else None

@@ -39,7 +39,7 @@ def judge_fit(case: Case, target: Target, kind: BinaryFormat) -> Outcome | None:
     if gap <= _allowance(maximum, kind):
         return Outcome(case, Grade.PASSED)
     detail = f"gave {_shown(alpha)}, {gap:.3g} nats below the maximum at {_shown(best.alpha)}"
-    cause = "the concentration ran off towards the multinomial" * (sum(alpha) > RUNAWAY)
+    cause = "the concentration ran off towards the multinomial" if sum(alpha) > RUNAWAY else ""
     return Outcome(case, Grade.WRONG, "suboptimal", detail, cause)
 
 

@@ -119,9 +119,9 @@ def _rounder(number: float) -> list[float]:
     powers = [decimal_context(6).power(ten, exponent) for exponent in decades]
     figures = [decimal_context(1, way).plus(value) for way in ("ROUND_DOWN", "ROUND_UP")]
     options = [type(number)(option) for option in (*powers, *figures)]
-    return (
-        [0, *options, number // 2, number - 1] if type(number) is int else [*options, *[number] * 3]
-    )
+    if type(number) is int:
+        return [0, *options, number // 2, number - 1]
+    return [number, *options, number, number]  # of the same length, for changing all together
 
 
 def _refilled(shape: Any, values: Iterator[float]) -> Any:

@@ -49,10 +49,9 @@ class Target:
         except BaseException as error:
             self._stop()
             if isinstance(error, NoAnswer):
-                hint = "; it must send its greeting first, and flush" * (error.problem == "hang")
-                raise InvalidValueError(
-                    f"{self.name} did not start: it {error.detail}{hint}"
-                ) from None
+                advice = "; it must greet first, and flush" if error.problem == "hang" else ""
+                message = f"{self.name} did not start: it {error.detail}{advice}"
+                raise InvalidValueError(message) from None
             raise
         return self
 

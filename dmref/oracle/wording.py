@@ -83,10 +83,11 @@ def _findings(report: Report, verbose: bool) -> Iterator[str]:
 
 
 def one_per_cause(findings: list[Finding]) -> list[Finding]:
-    """The first finding of each cause, and all those whose cause is unknown."""
+    """The first finding of each cause or message, and all those that have neither."""
     firsts: dict[object, Finding] = {}
     for finding in findings:
-        firsts.setdefault(finding.smallest.cause or finding.smallest.kind, finding)
+        failure = finding.smallest
+        firsts.setdefault(failure.cause or failure.detail or failure.kind, finding)
     return list(firsts.values())
 
 
@@ -110,7 +111,7 @@ def result(outcome: Outcome, kind: BinaryFormat) -> str:
     if math.isfinite(outcome.got) and outcome.truth.is_finite():
         way = "absolute" if outcome.case.operation in LOGS and outcome.truth > -1 else "relative"
         text += f": {way} error {size(outcome.relative_error)}, {size(outcome.ulps)} ulps"
-    return text + " (impossible)" * (outcome.problem == "impossible")
+    return f"{text} (impossible)" if outcome.problem == "impossible" else text
 
 
 def size(error: float | None) -> str:
@@ -121,7 +122,7 @@ def _brief(value: Any, kind: BinaryFormat) -> str:
     """A float has the fewest digits that the format reads back as the same number."""
     if isinstance(value, list):
         most = SHOWN_ITEMS // 2 if isinstance(value[0], list) else SHOWN_ITEMS
-        rest = [f"... {len(value):,} in all"] * (len(value) > most)
+        rest = [f"... {len(value):,} in all"] if len(value) > most else []
         return f"[{', '.join([*(_brief(item, kind) for item in value[:most]), *rest])}]"
     if isinstance(value, int) or not math.isfinite(value):
         return str(value)
@@ -145,6 +146,6 @@ def _conclusion(report: Report) -> Iterator[str]:
     if report.outcomes:
         tally = Counter(outcome.grade for outcome in report.outcomes)
         grades = ", ".join(f"{tally[grade]:,} {grade}" for grade in Grade if tally[grade])
-        known = f", beside {len(report.known):,} in the baseline" * bool(report.known)
+        known = f", beside {len(report.known):,} in the baseline" if report.known else ""
         count = f"{len(report.failures):,} of {len(report.outcomes):,} cases failed{known}"
         yield f"{'PASS' if report.ok else 'FAIL'}: {count} ({grades})."
