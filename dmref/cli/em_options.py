@@ -98,10 +98,10 @@ def _serve() -> None:
 
 
 class Meter:
-    """Progress on standard error: one changing line on a terminal, a line every 2 s in a log."""
+    """Progress after the first second: one changing line on a terminal, or a line every 2 s."""
 
     def __init__(self) -> None:
-        self.label, self._due, self._live = "", 0.0, sys.stderr.isatty()
+        self.label, self._due, self._live = "", time.monotonic() + 1, sys.stderr.isatty()
 
     def __call__(self, stage: str, steps: int, loglik: float) -> None:
         if (now := time.monotonic()) < self._due:

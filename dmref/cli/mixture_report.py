@@ -98,7 +98,8 @@ def show(report: dict[str, Any], fit: MixtureFit) -> None:
         + "; residual {residual} after {iterations} steps".format(**report),
     }
     show_lines(lines)
-    rows = [["component", "weight", "concentration", "most telling"]]
+    telling = "most telling" + " (categories counted from 1)" * (not fit.counts.category_names)
+    rows = [["component", "weight", "concentration", telling]]
     for m, part in enumerate(report["components"]):
         weight, alpha = fit.mixture.weights[m], fit.mixture.alphas[m]
         words = ", ".join(part["telling"][:SHOWN_WORDS])
@@ -110,10 +111,10 @@ def show(report: dict[str, Any], fit: MixtureFit) -> None:
 
 
 def remarks(report: dict[str, Any]) -> Iterator[str]:
+    if emptied := [str(part["component"]) for part in report["components"] if part["emptied"]]:
+        yield f"Emptied, with a weight of 0: component {', '.join(emptied)}. Fewer would do."
     for part in report["components"]:
         name = f"Component {part['component']}"
-        if part["emptied"]:
-            yield f"{name} emptied: its weight is 0. Fewer components would do."
         if part["duplicates"]:
             yield f"{name} duplicates component {part['duplicates']}. Fewer components would do."
         if boundary := part["boundary"]:

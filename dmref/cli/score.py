@@ -72,6 +72,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
+        if held is None and completion is not None:
+            report["completion_perplexity"] += (
+                f" (each row halved at random, seed {arguments.seed})"
+            )
         mixture_report.show_lines({label: report[key] for key, label in LABELS.items()})
     return 0
 

@@ -108,7 +108,8 @@ def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
             + " *" * (best.get(key) == record["components"])
             for key in keys
         ]
-        rows.append([str(record["components"]), *cells, ", ".join(record["remarks"])])
+        notes = [f"strength {record['strength']}"] if record["strength"] else []
+        rows.append([str(record["components"]), *cells, ", ".join(notes + record["remarks"])])
     mixture_report.show_table(rows)
     print(f"\nMethod {method}. * marks the best by each criterion.")
 

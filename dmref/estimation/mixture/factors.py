@@ -1,9 +1,9 @@
-"""The layout that makes EM fast: each row as a list of factors that many rows share.
+"""The layout that makes EM fast: each row as a list of places in a table that all share.
 
 A row's probability is made of rising factorials alpha_k (alpha_k + 1) ... (alpha_k + n - 1).
-A corpus has far fewer distinct factors than counts, so each is worked out once, in a table, and
-a row is then one `itemgetter` over that table. The first `STEPS` factors of a rising factorial
-stand alone. The rest are one *leap*, so that a count of 10^9 costs no more than a count of 10.
+A corpus has far fewer distinct pairs (k, n) than counts, so each is worked out once, in a table,
+and a row is then one `itemgetter` over that table. The first `STEPS` factors are multiplied in
+one by one. The rest are one *leap*, so that a count of 10^9 costs no more than a count of 10.
 """
 
 from __future__ import annotations
@@ -37,48 +37,43 @@ def _picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
 class Factors:
     """The table has a place for each of `steps`, and then one for each length in `leaps`.
 
+    Each of `links` joins a place to the one whose product it continues.
+
     >>> factors = Factors([{0: 2}, {0: 1, 1: 1000}])
-    >>> factors.steps[:3], factors.leaps, factors.places[0]
-    ([(0, 0), (0, 1), (1, 0)], [(1, [992])], [0, 1])
+    >>> factors.steps[:3], factors.leaps, factors.links[0], factors.places
+    ([(0, 0), (0, 1), (1, 0)], [(1, [992])], (1, 0), [[1], [0, 10]])
     """
 
     def __init__(self, rows: Sequence[Row]) -> None:
         seen: defaultdict[int, list[int]] = defaultdict(list)
         for k, n in sorted({cell for row in rows for cell in row.items()}):
             seen[k].append(n)
-        self.steps: list[tuple[int, int]] = []  # (k, j) stands for alpha_k + j
-        self.leaps: list[tuple[int, list[int]]] = []  # for (alpha_k + STEPS)^(length)
-        cells: dict[tuple[int, int], list[int]] = {}
-        for k, counts in seen.items():
-            first = len(self.steps)
-            self.steps += [(k, j) for j in range(min(counts[-1], STEPS))]
-            own = list(range(first, len(self.steps)))
-            cells.update({(k, n): own[:n] for n in counts})
-        self.size = len(self.steps)
-        for k, counts in seen.items():
-            if lengths := [n - STEPS for n in counts if n > STEPS]:
-                self.leaps.append((k, lengths))
-            for length in lengths:
-                cells[k, STEPS + length].append(self.size)
-                self.size += 1
-        self.places = [[p for cell in sorted(row.items()) for p in cells[cell]] for row in rows]
+        # (k, j) stands for the factor alpha_k + j, and a length for (alpha_k + STEPS)^(length).
+        self.steps = [(k, j) for k, counts in seen.items() for j in range(min(counts[-1], STEPS))]
+        long = {k: counts for k, counts in seen.items() if counts[-1] > STEPS}
+        self.leaps = [(k, [n - STEPS for n in counts if n > STEPS]) for k, counts in long.items()]
+        self.cells = [(k, j + 1) for k, j in self.steps]  # each place's category and count
+        self.cells += [(k, STEPS + length) for k, lengths in self.leaps for length in lengths]
+        place = {cell: p for p, cell in enumerate(self.cells)}
+        self.links = [(p, place[k, min(n - 1, STEPS)]) for (k, n), p in place.items() if n > 1]
+        self.places = [sorted(map(place.__getitem__, row.items())) for row in rows]
         self.pickers = [_picker(places) for places in self.places]
 
     @cached_property
     def _holders(self) -> list[Callable[[Values], Sequence[Value]]]:
-        """For each factor, a picker of the rows that have it."""
-        holders: list[list[int]] = [[] for _ in range(self.size)]
+        """For each place, a picker of the rows that have it."""
+        holders: list[list[int]] = [[] for _ in self.cells]
         for i, places in enumerate(self.places):
             for place in places:
                 holders[place].append(i)
         return [_picker(rows) for rows in holders]
 
     def masses(self, row_masses: Values, zero: Value) -> Values:
-        """For each factor, the summed mass of the rows that have it."""
+        """For each place, the summed mass of the rows that have it."""
         if 3 * row_masses.count(zero) < 2 * len(row_masses):
             return [sum(pick(row_masses), zero) for pick in self._holders]
         # Most rows have no part in this component, as is usual with text: visit only the others.
-        masses = [zero] * self.size
+        masses = [zero] * len(self.cells)
         for places, mass in compress(zip(self.places, row_masses, strict=True), row_masses):
             for place in places:
                 masses[place] += mass

@@ -18,6 +18,7 @@ from dmref.estimation.mixture.runs import Limits, Run, Watch, follow, stationary
 
 SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
 FLOAT_TOLERANCE = 1e-13
+ROUGH = Decimal("0.1")
 
 
 class Finish:
@@ -32,7 +33,7 @@ class Finish:
 
     def converge(self, run: Run, limits: Limits, watch: Watch) -> tuple[Run, Decimal]:
         """The run carried on to stationarity, with its model rounded; and that model's residual."""
-        tolerance = self.tolerance.scaleb(-1)
+        tolerance = Decimal(f"1e-{self.digits + 1}")
         if not run.stopped:
             rule = stationary(self.search, max(float(tolerance), FLOAT_TOLERANCE))
             steps = islice(climb(self.search, run.model), 1, None)
@@ -50,9 +51,13 @@ class Finish:
 
     def as_it_is(self, run: Run) -> tuple[Run, Decimal]:
         """The run with its model rounded, and the largest relative change in a textbook step."""
+        # Far from stationarity floats can measure the residual, and need not keep the user waiting.
+        rough = run.stopped and isinstance(run.model.weights[0], float)
+        residual = Decimal.from_float(self.search.step(run.model, False).change if rough else 0)
         with self.em.numbers.context():
             model = self._rounded(run.model)
-            residual = self.em.step(self._lifted(model), newton=False).change
+            if residual < ROUGH:
+                residual = self.em.step(self._lifted(model), newton=False).change
         return run._replace(model=model), decimal_context(2, ROUND_UP).plus(residual)
 
     def boundary(self, alpha: Values) -> str | None:

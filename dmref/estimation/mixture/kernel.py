@@ -36,14 +36,12 @@ class Tally(NamedTuple):
 
 def joint(data: Data, model: Model, numbers: Numbers) -> list[Values]:
     """lambda_m P(one ordering of row i | alpha_m), as a list over rows for each component."""
-    return [
-        numbers.quotients(
-            weight,
-            _products(data.above, alpha, numbers),
-            _products(data.below, [sum(alpha)], numbers),
-        )
-        for weight, alpha in zip(*model, strict=True)
-    ]
+    columns = []
+    for weight, alpha in zip(*model, strict=True):
+        below = _products(data.below, [sum(alpha)], numbers)
+        above = _products(data.above, alpha, numbers) if weight else below  # else it has no effect
+        columns.append(numbers.quotients(weight, above, below))
+    return columns
 
 
 def _products(factors: Factors, alpha: Values, numbers: Numbers) -> Values:
@@ -51,6 +49,7 @@ def _products(factors: Factors, alpha: Values, numbers: Numbers) -> Values:
     table = numbers.table([alpha[k] + j for k, j in factors.steps])
     for k, lengths in factors.leaps:
         table += numbers.rising(alpha[k] + STEPS, lengths)
+    numbers.chain(table, factors.links)
     multiply = numbers.multiply
     return [multiply(pick(table)) for pick in factors.pickers]
 
@@ -58,6 +57,8 @@ def _products(factors: Factors, alpha: Values, numbers: Numbers) -> Values:
 def tally(factors: Factors, alpha: Values, row_masses: Values, numbers: Numbers) -> Tally:
     """The tally of the likelihood, where a row's mass is its frequency times its responsibility."""
     masses = factors.masses(row_masses, numbers.zero)
+    for place, before in reversed(factors.links):  # a count has every factor of a smaller one
+        masses[before] += masses[place]
     fresh, squares = [numbers.zero] * len(alpha), [numbers.zero] * len(alpha)
     for (k, j), mass in compress(zip(factors.steps, masses, strict=False), masses):
         if j:
@@ -78,18 +79,9 @@ def tally(factors: Factors, alpha: Values, row_masses: Values, numbers: Numbers)
 def leave_one_out(factors: Factors, alpha: Values, row_masses: Values, numbers: Numbers) -> Tally:
     """The tally with each draw of a colour taken as its last: t = alpha_k / (alpha_k + n - 1)."""
     masses = factors.masses(row_masses, numbers.zero)
-    cells = [(k, j + 1) for k, j in factors.steps]
-    cells += [(k, STEPS + length) for k, lengths in factors.leaps for length in lengths]
-    # A factor's mass includes the rows that go on to a further factor. Take those away.
-    before = {k: place for place, (k, _) in enumerate(factors.steps)}
-    own = list(masses)
-    for place, (k, n) in compress(enumerate(cells), masses):
-        if n > 1:
-            own[before[k] if n > STEPS else place - 1] -= masses[place]
     fresh, squares = [numbers.zero] * len(alpha), [numbers.zero] * len(alpha)
-    for (k, n), mass in zip(cells, own, strict=True):
-        if mass > 0:
-            chance = alpha[k] / (alpha[k] + (n - 1))
-            fresh[k] += (part := mass * n * chance)
-            squares[k] += part * chance
+    for (k, n), mass in compress(zip(factors.cells, masses, strict=True), masses):
+        chance = alpha[k] / (alpha[k] + (n - 1))
+        fresh[k] += (part := mass * n * chance)
+        squares[k] += part * chance
     return Tally(fresh, squares)

@@ -14,6 +14,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from dmref.arithmetic import decimal_context, harmonic, rising
+from dmref.estimation.floats import log_rising
 from dmref.estimation.mixture.factors import Value, Values
 
 LN2 = math.log(2)
@@ -37,17 +38,16 @@ class Floats:
     def table(self, factors: Values) -> Values:
         return list(map(math.log2, factors))
 
+    def chain(self, table: Values, links: list[tuple[int, int]]) -> None:
+        for place, before in links:
+            table[place] += table[before]
+
     def rising(self, z: float, lengths: list[int]) -> Values:
         """z^(n) for each n."""
-        if z < 1e4:
-            start = math.lgamma(z)
-            return [(math.lgamma(z + n) - start) / LN2 for n in lengths]
-        # The two log-gammas would cancel, so their Stirling series are subtracted on paper.
-        return [
-            ((z - 0.5) * math.log1p(n / z) + n * (math.log(z + n) - 1 - 1 / (12 * z * (z + n))))
-            / LN2
-            for n in lengths
-        ]
+        if z > 1e4:  # two log-gammas would cancel
+            return [log_rising(z, n) / LN2 for n in lengths]
+        start = math.lgamma(z)
+        return [(math.lgamma(z + n) - start) / LN2 for n in lengths]
 
     def harmonics(self, z: float, lengths: list[int], masses: Values) -> tuple[Value, Value]:
         """The sums of mass * H(z, n), at orders 1 and 2, by the series of digamma and trigamma."""
@@ -96,6 +96,10 @@ class Decimals:
 
     def table(self, factors: Values) -> Values:
         return factors
+
+    def chain(self, table: Values, links: list[tuple[int, int]]) -> None:
+        for place, before in links:
+            table[place] *= table[before]
 
     def rising(self, z: Decimal, lengths: list[int]) -> Values:
         """z^(n) for each n, in rising order, each from the one before."""

@@ -20,15 +20,15 @@ from dmref.estimation.mixture.factors import Data
 from dmref.estimation.mixture.kernel import Model
 from dmref.estimation.mixture.runs import Limits, Run, Watch, follow, levelled
 
-BUDGET, MOST_ATTEMPTS = 3_000_000, 32
-TABLE_COST = 15  # working out a factor costs about as much as looking up so many
+BUDGET, MOST_ATTEMPTS = 2_500_000, 32
+TABLE_COST, ROW_COST = 20, 50  # in look-ups: of working out a place, and of a row's own work
 
 
 def effort(data: Data, components: int) -> tuple[int, int]:
     """The default numbers of starts and moves: many on small data, one start on large."""
     if components == 1:
         return 1, 0
-    work = sum(map(len, data.above.places)) + TABLE_COST * data.above.size + 30 * len(data.rows)
+    work = data.cells + TABLE_COST * len(data.above.cells) + ROW_COST * len(data.rows)
     attempts = min(MOST_ATTEMPTS, BUDGET // (work * math.ceil(components / 8)))
     fresh = max(1, min(attempts, 4))
     return fresh, max(0, attempts - fresh)

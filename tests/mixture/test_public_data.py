@@ -1,0 +1,62 @@
+"""The values and optima that are known for public data."""
+
+from decimal import Decimal
+
+import pytest
+
+from dmref import fit_mixture, read_counts, read_mixture, score
+from dmref.estimation.mixture.selection import laplace
+from dmref.estimation.prior import GammaPrior
+
+slow = pytest.mark.slow
+DMN = [39162.112, 38854.528, 38898.137, 38953.692, 39160.620, 39369.366, 39633.506]  # its NLE
+BETTER = {2: 38852.384, 3: 38891.810, 4: 38943.622}
+
+
+@pytest.fixture(scope="module")
+def twins(data):
+    return read_counts(data / "twins" / "Twins.csv")
+
+
+def test_the_log_likelihood_of_reuters_under_dms_model(data):
+    folder = data / "reuters"
+    result = score(read_mixture(folder / "dm"), read_counts(folder / "reuters.ldac"))
+    assert result.sequence_loglik.to_decimal(20) == Decimal("-644542.81161651058052")
+
+
+def test_the_published_laplace_value(data, twins):
+    result, prior = score(read_mixture(data / "twins" / "published4"), twins), GammaPrior()
+    nle = -sum(map(prior.log_density, result.mixture.alphas), result.loglik)
+    assert f"{nle:.3f}" == "38953.692"
+    # The published figure leaves another component's weight out, which moves it by under 1.
+    assert abs(float(laplace(result, prior)) - 38781.10) < 1
+
+
+@pytest.mark.parametrize("components", [1, 2, *(pytest.param(m, marks=slow) for m in range(3, 8))])
+def test_twins_is_fitted_at_least_as_well_as_by_dmn(twins, components):
+    result = fit_mixture(twins, components, "map")
+    assert result.converged
+    assert -result.objective < BETTER.get(components, DMN[components - 1]) + 0.01
+
+
+@slow
+def test_twins_is_stationary_to_fifty_digits(data, twins):
+    result = fit_mixture(twins, start=read_mixture(data / "twins" / "published4"), digits=50)
+    assert result.converged and result.residual <= Decimal("1e-50")
+
+
+@slow
+def test_ml_on_ap_passes_the_plain_starts(data):
+    result = fit_mixture(read_counts(data / "ap" / "ap.ldac"), 10, "ml")
+    assert result.converged and result.sequence_loglik > -3_250_000
+
+
+@slow
+@pytest.mark.parametrize(("components", "most"), [(10, 2_060), (50, 2_000)])
+def test_held_out_perplexity_on_ap(data, components, most):
+    train, seen, held = (
+        read_counts(data / "ap" / n) for n in ("train", "test.observed", "test.held")
+    )
+    result = fit_mixture(train, components)
+    assert result.method == "smoothed" and result.converged
+    assert score(result.mixture, seen).completion_perplexity(held) <= most

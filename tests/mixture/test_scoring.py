@@ -1,0 +1,125 @@
+"""Scores and the criteria for choosing M, against the distribution's own formulas."""
+
+import math
+import pickle
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy import stats
+
+from dmref import DirichletMixture, InvalidValueError, Real, score, select
+from dmref.arithmetic import multinomial_coefficient, product, total
+from dmref.estimation.counts import as_counts
+from dmref.estimation.mixture.evaluation import Rounded
+from dmref.estimation.mixture.scoring import halves
+from tests.mixture.cases import ROWS, TWO_TOPICS, problems
+
+
+@given(problems(largest=30))
+def test_a_score_is_correctly_rounded(problem):
+    mixture, rows, frequencies = problem
+    result, pairs = score(mixture, rows, frequencies), list(zip(rows, frequencies, strict=True))
+    loglik = total(f * mixture.logpmf(x) for x, f in pairs)
+    ordered = loglik - total(f * multinomial_coefficient(x).log() for x, f in pairs)
+    perplexity = (-ordered / sum(f * sum(x) for x, f in pairs)).exp()
+    assert float(result.loglik) == float(loglik)
+    assert result.loglik.to_decimal(70) == loglik.to_decimal(70)
+    assert result.perplexity.to_decimal(30) == perplexity.to_decimal(30)
+    assert result.responsibilities[0] == mixture.responsibilities(rows[0])
+
+
+@pytest.mark.parametrize("row", [[3, 0, 12], [700, 1, 5_000], [10**12 - 1, 0, 1]])
+@pytest.mark.parametrize("alpha", [["1/3", 2, "1/7"], [1e300, 1e-300, 1], [5e-324, 1, 1e-17]])
+def test_an_enclosure_holds_the_true_value(row, alpha):
+    mixture = DirichletMixture(["1/3", "2/3"], [alpha, [1, 1, "1/9"]])
+    evaluation = score(mixture, [row]).evaluation
+    ours = evaluation.real(Rounded.probability, (((0,), 1),)).enclosure(20)
+    true = (mixture.pmf(row) / multinomial_coefficient(row)).enclosure(400)
+    shift = ours.exponent - true.exponent
+    assert ours.low << shift <= true.low <= true.high <= ours.high << shift
+
+
+def test_exact_values_are_decided():
+    assert score(DirichletMixture([1], [["1/3"]]), [[5], [0]]).loglik == 0
+    halved = score(DirichletMixture([0.5, 0.5], [["1/3", 1], [1, "1/3"]]), [[2, 2]])
+    assert halved.responsibilities == ((Fraction(1, 2), Fraction(1, 2)),)
+    assert pickle.loads(pickle.dumps(halved.loglik)) == halved.loglik
+
+
+def test_completion_scores_each_held_draw_without_updating():
+    seen, held = ROWS[:4], [[2, 0, 1], [0, 0, 0], [0, 3, 0], [1, 1, 1]]
+    chance = product(
+        p**n
+        for x, y in zip(seen, held, strict=True)
+        for p, n in zip(TWO_TOPICS.predictive(x), y, strict=True)
+    )
+    ours = score(TWO_TOPICS, seen).completion_perplexity(held)
+    assert ours.to_decimal(40) == (chance ** Fraction(-1, 9)).to_decimal(40)
+    with pytest.raises(InvalidValueError, match="4 rows are seen, but 1 are held"):
+        score(TWO_TOPICS, seen).completion_perplexity(held[:1])
+
+
+def test_halves_are_fair_and_add_up():
+    counts = as_counts([[2, 10**9]] * 400)
+    seen, held = halves(counts, 0)
+    assert (np.array(seen.dense()) + held.dense() == counts.dense()).all()
+    pairs = np.bincount([row[0] for row in seen.dense()])
+    assert stats.chisquare(pairs, [100, 200, 100]).pvalue > 1e-4
+    assert abs(sum(row[1] for row in seen.rows) - 2e11) < 5 * math.sqrt(1e11)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({3: 1}, "category 4 (counting from 1), whose alpha is 0 in every component"),
+        ({0: 1, 2: 1}, "each component has an alpha of 0 for some category of sample 2"),
+        ({8: 1}, "the model has only 4 categories"),
+    ],
+)
+def test_an_impossible_word_is_never_skipped(row, cause):
+    mixture = DirichletMixture([0.5, 0.5], [[1, 1, 0, 0], [0, 1, 1, 0]])
+    result = score(mixture, [{1: 2}, row])
+    assert (result.loglik, result.perplexity) == (-math.inf, math.inf)
+    assert cause in result.why_infinite() and "Fit with" in result.why_infinite()
+    with pytest.raises(InvalidValueError, match="sample 2 has probability 0"):
+        _ = result.responsibilities
+    possible, held = score(mixture, [{1: 2}, {0: 1}]), [{1: 1}, row]
+    assert possible.why_infinite() is None
+    assert possible.completion_perplexity(held) == math.inf
+    assert cause in possible.why_infinite(held)
+
+
+@pytest.fixture(scope="module")
+def candidates():
+    return select(ROWS, [1, 2, 3], starts=2, moves=2)
+
+
+def test_every_criterion_prefers_two_components_to_one(candidates):
+    one, two, three = candidates
+    assert two.laplace < one.laplace and two.aic < one.aic and two.held_out > one.held_out
+    assert two.bic < min(one.bic, three.bic)
+    assert float(two.aic + 2 * two.fit.loglik) == 14
+    assert float(two.bic + 2 * two.fit.loglik) == float(7 * Real(60).log())
+
+
+def test_laplace_has_the_determinant_of_the_distributions_own_hessian(candidates):
+    fit = candidates[1].fit
+    log_det = math.log(len(ROWS) / fit.mixture.weights[1])
+    for m, component in enumerate(fit.mixture.components(20)):
+        alpha = np.array(component.alpha, float)
+        hessian = np.diag(0.1 * alpha)
+        for x, r in zip(ROWS, fit.responsibilities, strict=True):
+            gradient, second = np.array(component.score(x), float), component.hessian(x)
+            in_logs = np.outer(alpha, alpha) * np.array(second, float) + np.diag(alpha * gradient)
+            hessian -= float(r[m]) * in_logs
+        log_det += np.linalg.slogdet(hessian)[1]
+    expected = float(candidates[1].nle) + log_det / 2 - 7 / 2 * math.log(2 * math.pi)
+    assert float(candidates[1].laplace) == pytest.approx(expected, abs=1e-9)
+
+
+def test_test_rows_are_scored_under_the_fit_to_all_the_others():
+    (only,) = select(ROWS[:40], [2], "ml", test=ROWS[40:], moves=0)
+    assert only.laplace is None
+    assert float(only.held_out) == float(total(map(only.fit.mixture.logpmf, ROWS[40:])))
