@@ -88,6 +88,9 @@ def _evaluate(name: str, given: Given) -> Any:
     member = getattr(distribution, name)
     value = given.call(member, name) if callable(member) else member
     given.check_all_used()
+    if given.category_names and name in ("predictive", "mean", "var"):
+        labels = [f"{k} {text!r}" for k, text in enumerate(given.category_names)]
+        return dict(zip(labels, value, strict=True))
     return value
 
 
@@ -111,8 +114,9 @@ def _sibling(distribution: Any, numbers: list[Fraction]) -> Any:
 def _texts(value: Any, digits: int | None) -> Any:
     """The same structure, with each number written out."""
     if dataclasses.is_dataclass(value):
-        fields = dataclasses.fields(value)
-        return {field.name: _texts(getattr(value, field.name), digits) for field in fields}
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, dict):
+        return {name: _texts(item, digits) for name, item in value.items()}
     if isinstance(value, Iterable):
         return [_texts(item, digits) for item in value]
     number = Real(value)

@@ -63,6 +63,7 @@ class Given:
     def __init__(self, arguments: argparse.Namespace, names: list[str]) -> None:
         self.texts = {name: text for name in names if (text := vars(arguments)[name]) is not None}
         self.values: dict[str, Any] = {}
+        self.category_names: tuple[str, ...] | None = None
         self._floats: bool = arguments.floats
         self._used: set[str] = set()
         implied = (family for name, family in IMPLIED_BY.items() if name in self.texts)
@@ -80,7 +81,10 @@ class Given:
     def distribution(self) -> Any:
         if self.family == "mixture" and "model" in self.texts:
             self._used.add("model")
-            return dmref.read_mixture(self.texts["model"])
+            from dmref.files.models import read_model  # the readers are slow to load
+
+            mixture, self.category_names = read_model(self.texts["model"])
+            return mixture
         return self.call(FAMILIES[self.family], f"the {self.family}")
 
     def call(self, function: Callable[..., Any], label: str) -> Any:

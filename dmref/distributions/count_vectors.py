@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 from dmref.arithmetic import Number, Vector, as_list, natural, whole
@@ -31,17 +32,15 @@ def nonzero_counts(x: CountVector, categories: int, name: str = "x") -> dict[int
     >>> nonzero_counts([2, 0, 1.0], 3)
     {0: 2, 2: 1}
     """
-    pairs: Iterable[tuple[int, Any]]
+    keys: Iterable[int] = range(categories)
+    values: list[Any]
     if isinstance(x, Mapping):
-        pairs = ((category(k, categories), count) for k, count in x.items())
+        keys, values = [category(k, categories) for k in x], list(x.values())
     else:
-        pairs = enumerate(one_each(x, categories, name))
-    label = f"each of {name}"
-    return {
-        k: count
-        for k, value in pairs
-        if (count := value if type(value) is int else whole(value, label))
-    }
+        values = one_each(x, categories, name)
+    if set(map(type, values)) != {int}:
+        values = [whole(value, f"each of {name}") for value in values]
+    return dict(compress(zip(keys, values, strict=True), values))
 
 
 def observed_counts(x: CountVector, categories: int, name: str = "x") -> dict[int, int]:

@@ -49,6 +49,13 @@ def test_values(command, line, output):
     assert command("eval", *shlex.split(line)) == (0, output + "\n", "")
 
 
+def test_a_models_names_label_its_categories(command, tmp_path):
+    model = tmp_path / "two.comp"
+    model.write_text("AlphaChar= 2\nNumDistr= 1\nOrder= A C\nNumber= 0\nMixture= 1\nAlpha= 4 1 3\n")
+    _, out, _ = command("eval", "predictive", "--model", model, "--x", "1,0", "--fraction")
+    assert out == "0 'A': 2/5\n1 'C': 3/5\n"
+
+
 def test_many_digits_as_json(command):
     _, out, _ = command(
         *["eval", "logpmf", "--alpha", "0.1,2", "--x", "7,900", "--digits", "500", "--json"]
