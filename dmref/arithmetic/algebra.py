@@ -4,10 +4,10 @@ So every node is finite, every divisor is nonzero and every log has a positive a
 """
 
 import math
-from contextlib import suppress
 from fractions import Fraction
 
 from dmref.arithmetic import refinement
+from dmref.arithmetic.difference import Difference
 from dmref.arithmetic.expressions import (
     Abs,
     Constant,
@@ -18,10 +18,8 @@ from dmref.arithmetic.expressions import (
     Product,
     Sum,
     constant,
-    flatten,
 )
 from dmref.arithmetic.factorials import merged
-from dmref.arithmetic.interval import TooWide
 from dmref.errors import DivisionByZeroError, InvalidValueError
 
 Term = Node | float  # a float is plus or minus infinity
@@ -64,9 +62,11 @@ def absolute(term: Term) -> Term:
 
 
 def subtract(a: Term, b: Term) -> Term:
-    if type(a) is Log and type(b) is Log:  # as one quotient, in which factorials can cancel
-        return log(multiply([(a.operands[0], 1), (b.operands[0], -1)]))
-    return add([a, negate(b)])
+    if type(a) is type(b) is Log and (ratio := merged([(a.operands[0], 1), (b.operands[0], -1)])):
+        return Log(None, (ratio,))  # in one quotient, the factorials can cancel
+    if isinstance(a, float) or isinstance(b, float):
+        return add([a, negate(b)])
+    return a if _is_plain_zero(b) else Difference(None, (a, b))
 
 
 def multiply(factors: list[tuple[Term, int]]) -> Term:
@@ -107,6 +107,8 @@ def power(base: Term, exponent: Term) -> Term:
 def log(term: Term) -> Term:
     if type(term) is Exp:
         return term.operands[0]
+    if type(term) is Constant and term.data == 1:
+        return ZERO
     direction = sign(term)
     if direction < 0:
         raise InvalidValueError("a negative number has no log")
@@ -131,17 +133,4 @@ def compare(a: Term, b: Term) -> int:
     if isinstance(a, float) or isinstance(b, float):
         left, right = (term if isinstance(term, float) else 0 for term in (a, b))
         return (left > right) - (left < right)
-    if _is_plain_zero(b):
-        return sign(a)
-    difference = subtract(a, b)
-    assert isinstance(difference, Node)
-    with suppress(TooWide):
-        low, high, _ = refinement.enclose(difference, 64)
-        if low > 0 or high < 0:
-            return 1 if low > 0 else -1
-    # Equality is likely now. Two ways to see it do not need either value written out.
-    if flatten(a) == flatten(b):
-        return 0
-    if quotient := merged([(a, 1), (b, -1)]):
-        return sign(subtract(quotient, ONE))
-    return sign(difference)
+    return sign(subtract(a, b))

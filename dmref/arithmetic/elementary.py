@@ -62,6 +62,8 @@ def log1p(x: Interval, bits: int) -> Interval:
 def exp(x: Interval, bits: int) -> Interval:
     """The exponential, to `bits` significant bits."""
     if x.magnitude() > MAX_EXP_MAGNITUDE:
+        if x.low <= 0 <= x.high:
+            raise TooWide
         raise TooLargeError(f"exp is limited to arguments under 2^{MAX_EXP_MAGNITUDE} in size")
     low, high = shift_down(x.low, x.exponent + bits), shift_up(x.high, x.exponent + bits)
     one = 1 << bits

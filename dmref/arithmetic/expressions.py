@@ -33,6 +33,10 @@ class Node:
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
         raise NotExact
 
+    def is_plainly_zero(self) -> bool:
+        """Whether the form of the operands shows that this is 0, without their values."""
+        return False
+
     @staticmethod
     def cost(data: Any) -> int:
         """The work of one enclosure, in ordinary nodes."""
@@ -173,7 +177,7 @@ Program = list[tuple[type[Node], Any, tuple[int, ...], bool]]
 
 
 def flatten(root: Node) -> Program:
-    """The graph as a flat list, which can be pickled and compared without recursion."""
+    """The graph as a flat list, which can be pickled without recursion."""
     program: Program = []
     places: dict[Node, int] = {}
 

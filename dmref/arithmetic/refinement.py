@@ -13,7 +13,7 @@ from typing import TypeVar
 from dmref.arithmetic.expressions import Node, bottom_up, flatten
 from dmref.arithmetic.interval import Interval, TooWide
 from dmref.arithmetic.symbolic import Exact, NotExact, as_rational
-from dmref.errors import UndecidedError
+from dmref.errors import TooLargeError, UndecidedError
 
 MAX_EXACT_BITS = 2**21
 EXTRA_BITS = (32, 96, 288, 864, 2_592, 7_776, 23_328, 69_984)
@@ -41,7 +41,12 @@ def evaluate(root: Node, budget: int) -> Exact:
         operands = [operand.value for operand in node.operands if operand.value is not None]
         node.value = node.evaluate(operands, budget)
 
-    bottom_up(root, lambda node: node.value is not None, visit)
+    def is_known(node: Node) -> bool:
+        if node.value is None and node.is_plainly_zero():
+            node.value = Fraction(0)
+        return node.value is not None
+
+    bottom_up(root, is_known, visit)
     assert root.value is not None
     return root.value
 
@@ -56,8 +61,14 @@ def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     for extra in EXTRA_BITS:
         if nodes * extra**2 > MAX_WORK:
             break
-        with suppress(TooWide):
+        try:
             yield enclose(root, bits + extra)
+        except TooWide:
+            pass
+        except TooLargeError:
+            if extra < EXTRA_BITS[-2]:  # later, the extra bits are at fault and not the request
+                raise
+            break
         with suppress(NotExact):
             yield rational(root, min(128 * extra, MAX_EXACT_BITS))
         nodes = nodes or sum(kind.cost(data) for kind, data, _, _ in flatten(root))

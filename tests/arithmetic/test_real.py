@@ -81,6 +81,11 @@ def test_a_hidden_zero_is_found_before_it_does_harm():
         1 / zero
 
 
+def test_a_wide_enclosure_is_not_mistaken_for_a_huge_argument():
+    huge = Real("1e10000") ** 2
+    assert float((huge + 1 - huge).exp()) == math.e
+
+
 def test_a_tie_behind_huge_factorials():
     n = 2**60 - 1
     tie = factorial(n) / factorial(n + 1)  # 2^-60 has 42 digits, the last a 5
@@ -148,6 +153,9 @@ def test_what_cannot_be_decided_is_refused():
 def test_equality_needs_no_digits_of_huge_values():
     a = Fraction(0.1)
     assert rising(a, 10**9).log() == rising(a, 10**9).log()
+    assert float((rising(a, 10**9) + 1).log() - (rising(a, 10**9) + 1).log()) == 0
+    assert float(Real(1).log() * rising(a, 10**9).log()) == 0
+    assert rising(a, 10**9) + 1 != rising(a, 10**9) * 2 + 1
     assert rising(a, 10**9) == rising(a, 10**8) * rising(a + 10**8, 9 * 10**8)
 
 
