@@ -17,7 +17,7 @@ from dmref.estimation.floats import log_rising
 from dmref.estimation.single.newton import Tangent
 from dmref.estimation.single.tally import Histogram
 
-STEP = 3.5  # the widest step, in standard deviations; about 40% of the moves are then accepted
+STEP = 3.5  # the widest step, in standard deviations
 PLAIN_SIZE = 10**8  # up to here, a plain sum of log-gammas is right to about 1e-6
 MAX_SIZE = 10**11  # and up to here, a careful one is right to about 1e-3
 MAX_LOG = 600.0  # the prior leaves no chance out there, and exp would overflow

@@ -35,7 +35,8 @@ class Tangent:
             self.alpha: list[Scalar] = [self._number(a) for a in alpha]
             self.concentration = self._sum(self.alpha)
             own, (h, d) = self._in_floats() if digits == FLOAT_DIGITS else self._in_decimals()
-            # Along its line, alpha_k = intercept_k + gain_k / h_k.
+            # The tangent to 1/h_k meets 0 at `reach` below alpha_k. Along that line,
+            # alpha_k = intercept_k + gain_k / h_k.
             self.reach = [h_k / d_k for h_k, d_k in own]
             self._intercepts = [a - reach for a, reach in zip(self.alpha, self.reach, strict=True)]
             self._gains = [h_k * h_k / d_k for h_k, d_k in own]
@@ -44,7 +45,7 @@ class Tangent:
             self.least, self.greatest = min(own)[0] / h - 1, max(own)[0] / h - 1
             self.curvatures = [d_k for _, d_k in own]
             self.flatness = self._sum(1 / d_k for d_k in self.curvatures)
-            self.margin = 1 - d * self.flatness
+            self.margin = 1 - d * self.flatness  # above 0 at a peak
             self.noise = self._number(10) ** (NOISY_DIGITS - digits)
 
     def arithmetic(self) -> AbstractContextManager[Context]:
