@@ -16,7 +16,7 @@ from typing import Any
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import METHODS
 from dmref.estimation.mixture.fitting import DEFAULT_DIGITS
-from dmref.estimation.mixture.starts import MOVES
+from dmref.estimation.mixture.moves import MOVES
 from dmref.estimation.prior import GammaPrior
 
 
@@ -38,9 +38,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--starts",
         type=int,
         metavar="N",
-        help="fresh starts (default: up to 4, by the data's size)",
+        help="fresh starts (default: up to 8, by the data's size)",
     )
-    add("--moves", type=int, metavar="N", help="tries to better the best start (default: up to 28)")
+    add("--moves", type=int, metavar="N", help="tries to better the best start (default: by size)")
     add("--jobs", type=int, metavar="N", help="processes (default: one for each core)")
 
 

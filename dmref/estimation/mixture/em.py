@@ -64,17 +64,14 @@ class EM:
         change = max(max(map(max, ratios)) - 1, 1 - min(map(min, ratios)))
         return Step(model, loglik, loglik + self.log_prior(model), following, change)
 
-    def expect(self, model: Model, power: float = 1) -> tuple[float, list[Values]]:
-        """The log-likelihood, and each component's row masses: frequency times responsibility.
+    def expect(self, model: Model) -> tuple[float, list[Values]]:
+        """The log-likelihood, and each component's row masses: frequency times responsibility."""
+        return self.masses(kernel.joint(self.data, model, self.numbers))
 
-        A power under 1, for floats alone, flattens the responsibilities, which is annealing.
-        """
+    def masses(self, joint: list[Values]) -> tuple[float, list[Values]]:
+        """The same from the joint probabilities, which the search sometimes adjusts."""
         numbers, frequencies = self.numbers, self.data.frequencies
-        columns = kernel.joint(self.data, model, numbers)
-        logs, rows = zip(*map(numbers.normalise, zip(*columns, strict=True)), strict=True)
-        if power < 1:
-            flattened = ([term * power for term in column] for column in columns)
-            rows = tuple(numbers.normalise(row)[1] for row in zip(*flattened, strict=True))
+        logs, rows = zip(*map(numbers.normalise, zip(*joint, strict=True)), strict=True)
         # Under `ml` an alpha of 0 is held at `tiny`, where its ratio is the test of its gradient.
         least = numbers.epsilon * (numbers.tiny if self.method.name == "ml" else 1)
         masses = [

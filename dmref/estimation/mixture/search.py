@@ -18,9 +18,10 @@ from dmref.estimation.mixture.climbing import climb
 from dmref.estimation.mixture.em import EM, Step
 from dmref.estimation.mixture.factors import Data
 from dmref.estimation.mixture.kernel import Model
+from dmref.estimation.mixture.moves import MOVES
 from dmref.estimation.mixture.runs import Limits, Run, Watch, follow, levelled
 
-BUDGET, MOST_ATTEMPTS = 2_500_000, 32
+BUDGET, MOST_STARTS = 2_500_000, 8
 TABLE_COST, ROW_COST = 20, 50  # in look-ups: of working out a place, and of a row's own work
 
 
@@ -29,9 +30,14 @@ def effort(data: Data, components: int) -> tuple[int, int]:
     if components == 1:
         return 1, 0
     work = data.cells + TABLE_COST * len(data.above.cells) + ROW_COST * len(data.rows)
-    attempts = min(MOST_ATTEMPTS, BUDGET // (work * math.ceil(components / 8)))
-    fresh = max(1, min(attempts, 4))
+    attempts = min(14 + 2 * components, BUDGET // (work * math.ceil(components / 8)))
+    fresh = max(1, min(attempts, MOST_STARTS))
     return fresh, max(0, attempts - fresh)
+
+
+def _is_like_text(data: Data) -> bool:
+    """Whether rows have many categories with a few draws each, where only annealing does well."""
+    return data.cells > 12 * len(data.rows) and sum(data.totals) < 5 * data.cells
 
 
 class Search:
@@ -53,7 +59,7 @@ class Search:
         watch: Callable[[str], Watch],
     ) -> Run:
         """The best run. `watch(stage)` is shown each step taken here, and each run from afar."""
-        total, width = fresh + moves, len(starts.MOVES)
+        total, width = fresh + moves, len(MOVES)
         rounds = [range(fresh)] + [range(n, total)[:width] for n in range(fresh, total, width)]
         best = None
         for numbers in rounds:
@@ -82,10 +88,11 @@ class Search:
     def _steps(self, number: int, best: Run | None) -> Iterator[Step]:
         em, stream = self.em, Stream(self.seed, "attempt", number)
         if best:
-            move = starts.MOVES[number % len(starts.MOVES)]
+            move = MOVES[number % len(MOVES)]
             return climb(em, move(em, self._centre, best.model, stream))
         if self.start and not number:
             return islice(climb(em, self.start), 1, None)
-        if number % 2 and em.data.categories <= em.data.size:
-            return climb(em, starts.seeded(em, self._centre, self.components, stream))
+        if number % 4 < 3 and not _is_like_text(em.data):
+            guess = starts.seeded if number % 2 else starts.clustered
+            return climb(em, guess(em, self._centre, self.components, stream))
         return starts.annealed(em, self._centre, self.components, stream, self.limits.iterations)

@@ -1,4 +1,4 @@
-"""Where EM starts from: fresh guesses, and moves that jolt a good model out of its optimum."""
+"""Three kinds of fresh start for EM. Each finds optima that the others miss."""
 
 from __future__ import annotations
 
@@ -8,14 +8,18 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from dmref.distributions.stream import Stream
+from dmref.estimation.mixture import kernel
 from dmref.estimation.mixture.climbing import climb
 from dmref.estimation.mixture.em import EM, Step
 from dmref.estimation.mixture.kernel import Model
 from dmref.estimation.mixture.methods import background
+from dmref.estimation.mixture.numbers import FLOATS
 
 HEEDED_CATEGORIES = 6  # annealing starts as though each row had so few
 WARMING = 1.15
 FROZEN = 0.25  # annealing ends where responsibilities are nearly 0 or 1 even at such a power
+LLOYD_STEPS = 8
+FAINT = 0.001  # in place of a responsibility of 0, so that under `ml` every row stays possible
 
 
 def pooled(em: EM) -> list[float]:
@@ -49,70 +53,55 @@ def annealed(
     length = math.ceil(math.log(last / first, WARMING)) if components > 1 else 0
     length = min(length, iterations // 2) if iterations else length
     for done in range(length):
-        loglik, masses = em.expect(model, first * (last / first) ** (done / length))
+        power, joint = first * (last / first) ** (done / length), kernel.joint(data, model, FLOATS)
+        loglik, masses = em.masses(joint)[0], em.masses([[x * power for x in c] for c in joint])[1]
         following = em.maximise(model, masses, newton=False)
         yield Step(model, loglik, loglik + em.log_prior(model), following, math.inf, annealed=True)
         model = following
     yield from climb(em, model)
 
 
+def clustered(em: EM, centre: list[float], components: int, stream: Stream) -> Model:
+    """From k-means on the rows' shares, which heeds the large categories above all."""
+    data = em.data
+    points = [
+        {k: n / t for k, n in row.items()} for row, t in zip(data.rows, data.totals, strict=True)
+    ]
+    labels = [stream.below(components) for _ in points]
+    for _ in range(LLOYD_STEPS):
+        means, sizes = [[0.0] * data.categories for _ in range(components)], [0] * components
+        for label, frequency in zip(labels, data.frequencies, strict=True):
+            sizes[label] += frequency
+        for point, label, frequency in zip(points, labels, data.frequencies, strict=True):
+            for k, share in point.items():
+                means[label][k] += share * frequency / sizes[label]
+        distances = zip(*(_distances(points, mean) for mean in means), strict=True)
+        labels = [row.index(min(row)) for row in distances]
+    pairs = list(zip(labels, data.frequencies, strict=True))
+    masses = [[f if label == m else f * FAINT for label, f in pairs] for m in range(components)]
+    return em.maximise(
+        em.maximise(Model([0.0] * components, [centre] * components), masses), masses
+    )
+
+
+def _distances(points: list[dict[int, float]], mean: list[float]) -> list[float]:
+    """|point - mean|^2, less the |point|^2 that is the same for every mean."""
+    square = sum(share * share for share in mean)
+    return [square - 2 * sum([share * mean[k] for k, share in p.items()]) for p in points]
+
+
 def seeded(em: EM, centre: list[float], components: int, stream: Stream) -> Model:
     """Each component leans towards one row."""
-    alphas = [_leaning(em, centre, stream) for _ in range(components)]
+    alphas = [leaning(em, centre, stream) for _ in range(components)]
     return Model([1 / components] * components, alphas)
 
 
-def _leaning(em: EM, centre: list[float], stream: Stream) -> list[float]:
+def leaning(em: EM, centre: list[float], stream: Stream) -> list[float]:
     """A fit to one random row, and to three rows' worth of all the others."""
     masses = [3 * f / em.data.size for f in em.data.frequencies]
-    masses[_random_row(em, stream)] += 1
+    masses[random_row(em, stream)] += 1
     return em.update(centre, masses, newton=False)
 
 
-def _random_row(em: EM, stream: Stream) -> int:
+def random_row(em: EM, stream: Stream) -> int:
     return bisect_right(list(accumulate(em.data.frequencies)), stream.below(em.data.size))
-
-
-def _victim(model: Model, stream: Stream) -> int:
-    """The component that a move replaces: an empty one, or else any."""
-    return model.weights.index(0) if 0 in model.weights else stream.below(len(model.weights))
-
-
-def reseed(em: EM, centre: list[float], model: Model, stream: Stream) -> Model:
-    """One component starts afresh, and its rows merge into the others."""
-    m, weights, alphas = _victim(model, stream), list(model.weights), list(model.alphas)
-    weights[m], alphas[m] = 1 / len(weights), _leaning(em, centre, stream)
-    return Model([weight / sum(weights) for weight in weights], alphas)
-
-
-def split_and_merge(em: EM, centre: list[float], model: Model, stream: Stream) -> Model:
-    """One component's rows merge into the others, and it takes half the rows of another."""
-    m, weights, alphas = _victim(model, stream), list(model.weights), list(model.alphas)
-    weights[m] = 0.0
-    if not any(weights):
-        return model
-    masses, row = em.expect(Model(weights, alphas))[1], _random_row(em, stream)
-    other = max(range(len(weights)), key=lambda n: masses[n][row])
-    parts = _coins(em, stream)
-    masses[m] = [mass * part for mass, part in zip(masses[other], parts, strict=True)]
-    masses[other] = [mass * (1 - part) for mass, part in zip(masses[other], parts, strict=True)]
-    alphas[m] = alphas[other]
-    return em.maximise(Model(weights, alphas), masses)
-
-
-def resample(em: EM, centre: list[float], model: Model, stream: Stream) -> Model:
-    """A few steps on a random half of the rows, which frees those that held themselves in place."""
-    parts = _coins(em, stream)
-    for _ in range(3):
-        masses = em.expect(model)[1]
-        halved = [[2 * r * part for r, part in zip(own, parts, strict=True)] for own in masses]
-        model = em.maximise(model, halved)
-    return model
-
-
-def _coins(em: EM, stream: Stream) -> list[float]:
-    """Nearly 0 or nearly 1 for each row; not quite, so that under `ml` every row stays possible."""
-    return [0.999 if stream.bits(1) else 0.001 for _ in em.data.rows]
-
-
-MOVES = (reseed, resample, split_and_merge, resample)
