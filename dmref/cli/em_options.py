@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -66,6 +66,15 @@ def options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
         yield given | {"executor": executor, "progress": meter}
 
 
+class _Pool(ProcessPoolExecutor):
+    """Work ends with the workers. Python 3.11 prints a traceback if some was cancelled first."""
+
+    def submit(self, function: Any, /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        future = super().submit(function, *arguments, **keywords)
+        future.cancel = lambda: False  # type: ignore[method-assign]
+        return future
+
+
 @contextmanager
 def _pool(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     jobs = (os.cpu_count() or 1) if arguments.jobs is None else arguments.jobs
@@ -76,9 +85,13 @@ def _pool(arguments: argparse.Namespace) -> Iterator[Executor | None]:
         return
     others = set(multiprocessing.active_children())
     useful = max(len(MOVES), arguments.starts or 0)
-    with ProcessPoolExecutor(min(jobs, useful), initializer=_serve) as pool:
+    with _Pool(min(jobs, useful), initializer=_serve) as pool:
         try:
             yield pool
+        except BrokenExecutor:
+            raise OSError(
+                "a worker process died, perhaps for want of memory; try --jobs 1"
+            ) from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()

@@ -165,6 +165,15 @@ def test_huge_counts_converge():
     assert float(result.loglik) == float(total(map(result.mixture.logpmf, rows)))
 
 
+@pytest.mark.parametrize("gap", [10_000, 15_000, 17_000])
+def test_a_concentration_that_floats_cannot_place_is_still_found(gap):
+    half = 5 * 10**8
+    rows = [[half + gap, half - gap], [half - gap, half + gap]]
+    ours, single = fit_mixture(rows, 1), fit(rows)
+    assert ours.boundaries == (single.boundary,)
+    assert f"{ours.loglik:.15g}" == f"{single.loglik:.15g}"
+
+
 @pytest.mark.parametrize("method", ["ml", "map"])
 @pytest.mark.parametrize("components", [2, 3])
 def test_more_components_than_the_data_support_still_converge(components, method):
@@ -197,6 +206,15 @@ def test_an_interruption_keeps_the_best_model_so_far(method, calls):
     assert kept.stopped == "interrupted" and kept.loglik.is_finite()
     if method == "map":
         assert float(kept.loglik) == pytest.approx(max(seen), abs=0.5)
+
+
+def test_an_interrupted_pilot_does_not_replace_the_start():
+    def progress(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        fit_mixture(ROWS, method="smoothed", start=TWO_TOPICS, progress=progress)
+    assert not isinstance(caught.value, Interrupted)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
-"""Running EM to a fixed point, with leaps ahead that are kept only if they do no harm.
+"""Running EM to a fixed point, with jumps ahead that are kept only if they do no harm.
 
 Squared extrapolation suits the early climb. Where components overlap, EM then crawls along a
-ridge, and two more leaps join in: Anderson's mixing, and a stride along the way come so far.
+ridge, and two more jumps join in: Anderson's mixing, and a stride along the way come so far.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import count
 
-from dmref.estimation.mixture import leaps
+from dmref.estimation.mixture import extrapolation
 from dmref.estimation.mixture.em import EM, Step
 from dmref.estimation.mixture.kernel import Model
 
@@ -25,8 +25,8 @@ def climb(em: EM, model: Model) -> Iterator[Step]:
     for cycle in count():
         yield (second := _advance(em, first))
         best = second
-        if (length := min(leaps.length(first, second), reach)) > 1:
-            trial = em.step(leaps.extrapolated(first, second, length))
+        if (length := min(extrapolation.length(first, second), reach)) > 1:
+            trial = em.step(extrapolation.extrapolated(first, second, length))
             if _no_worse(em, trial, best, slack=10):
                 reach *= 2 if length == reach else 1
                 yield (best := trial)
@@ -34,7 +34,7 @@ def climb(em: EM, model: Model) -> Iterator[Step]:
                 reach = max(2, reach // 4)
         if cycle >= CRAWL:
             recent += first, second
-            trial = _advance(em, em.step(leaps.mixed(recent, em.numbers.epsilon)))
+            trial = _advance(em, em.step(extrapolation.mixed(recent, em.numbers.epsilon)))
             if _no_worse(em, trial, best, slack=1):
                 yield (best := trial)
         if cycle % MEMORY == 0:
@@ -47,7 +47,7 @@ def climb(em: EM, model: Model) -> Iterator[Step]:
 def _stride(em: EM, origin: Model, step: Step) -> Step:
     """Onward from the origin through the step, twice as far each time, while that gains."""
     while em.method.name != "loo":
-        trial = _advance(em, _advance(em, em.step(leaps.doubled(origin, step.model))))
+        trial = _advance(em, _advance(em, em.step(extrapolation.doubled(origin, step.model))))
         if trial.objective <= step.objective + noise(em, step):
             break
         step = trial

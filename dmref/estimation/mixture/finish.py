@@ -40,7 +40,7 @@ class Finish:
             run = follow(self.search, steps, rule, limits, watch, run.trace)
         run, residual = self.as_it_is(run)
         for _ in range(3):  # again, if a component only now reaches a boundary
-            if run.stopped or residual <= self.tolerance:
+            if run.stopped or (residual <= self.tolerance and self._is_settled(run.model)):
                 break
             with self.em.numbers.context():
                 steps = islice(climb(self.em, self._lifted(run.model)), 1, None)
@@ -48,6 +48,11 @@ class Finish:
                 run = follow(self.em, steps, rule, limits, watch, run.trace)
             run, residual = self.as_it_is(run)
         return run, residual
+
+    def _is_settled(self, model: Model) -> bool:
+        """Where A is huge the textbook step hardly moves it, however far off. Newton's does."""
+        with self.em.numbers.context():
+            return bool(self.em.step(self._lifted(model)).change <= self.tolerance)
 
     def as_it_is(self, run: Run) -> tuple[Run, Decimal]:
         """The run with its model rounded, and the largest relative change in a textbook step."""

@@ -95,7 +95,8 @@ def fit_mixture(
         run, residual = finish.converge(run, limits, keeper.watch("converging"))
         return _result(counts, finish, run, residual, keeper.offset)
     except KeyboardInterrupt:
-        if keeper.best is None:
+        # A pilot is no advance on the model that the user started from.
+        if keeper.best is None or (start and not keeper.best.trace):
             raise
         finish = Finish(data, keeper.best.method, digits)
         run, residual = finish.as_it_is(keeper.best._replace(stopped="interrupted"))

@@ -29,7 +29,11 @@ def effort(data: Data, components: int) -> tuple[int, int]:
     """The default numbers of starts and moves: many on small data, one start on large."""
     if components == 1:
         return 1, 0
-    work = data.cells + TABLE_COST * len(data.above.cells) + ROW_COST * len(data.rows)
+    work = (
+        data.cells
+        + TABLE_COST * max(len(data.above.cells), data.categories)
+        + ROW_COST * len(data.rows)
+    )
     attempts = min(14 + 2 * components, BUDGET // (work * math.ceil(components / 8)))
     fresh = max(1, min(attempts, MOST_STARTS))
     return fresh, max(0, attempts - fresh)
