@@ -28,8 +28,7 @@ def test_the_published_laplace_value(data, twins):
     result, prior = score(read_mixture(data / "twins" / "published4"), twins), GammaPrior()
     nle = -sum(map(prior.log_density, result.mixture.alphas), result.loglik)
     assert f"{nle:.3f}" == "38953.692"
-    # The published figure leaves another component's weight out, which moves it by under 1.
-    assert abs(float(laplace(result, prior)) - 38781.10) < 1
+    assert f"{laplace(result, prior):.2f}" == "38781.10"
 
 
 @pytest.mark.parametrize("components", [1, 2, *(pytest.param(m, marks=slow) for m in range(3, 8))])

@@ -120,7 +120,8 @@ class EM:
 
         Raising log alpha_k lowers its own log ratio at the rate 1 / gain_k, and raises all of
         them, through c, at the rate coupling_k. So the step is gain_k (log ratio_k + shift), with
-        one shift for all. 1 + g (x - 1) stands in for x^g: it needs no logs, and is more cautious.
+        one shift for all. `pull` is minus the slope of log c in log A. 1 + g (x - 1) stands in for
+        x^g: it needs no logs, and is more cautious.
         """
         # An alpha at its floor has no room to move, and so must not count as though it had.
         free, drawn = 2 * self.floor, sum(words.fresh)

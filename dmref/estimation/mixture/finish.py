@@ -18,7 +18,7 @@ from dmref.estimation.mixture.runs import Limits, Run, Watch, follow, stationary
 
 SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
 FLOAT_TOLERANCE = 1e-13
-ROUGH = Decimal("0.1")
+ROUGH = Decimal("0.1")  # a residual so large that floats can measure it
 
 
 class Finish:
@@ -56,7 +56,7 @@ class Finish:
 
     def as_it_is(self, run: Run) -> tuple[Run, Decimal]:
         """The run with its model rounded, and the largest relative change in a textbook step."""
-        # Far from stationarity floats can measure the residual, and need not keep the user waiting.
+        # A run that was cut short should not then keep the user waiting on Decimals.
         rough = run.stopped and isinstance(run.model.weights[0], float)
         residual = Decimal.from_float(self.search.step(run.model, False).change if rough else 0)
         with self.em.numbers.context():

@@ -29,13 +29,10 @@ def effort(data: Data, components: int) -> tuple[int, int]:
     """The default numbers of starts and moves: many on small data, one start on large."""
     if components == 1:
         return 1, 0
-    work = (
-        data.cells
-        + TABLE_COST * max(len(data.above.cells), data.categories)
-        + ROW_COST * len(data.rows)
-    )
+    table = max(len(data.above.cells), data.categories)
+    work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
     attempts = min(14 + 2 * components, BUDGET // (work * math.ceil(components / 8)))
-    fresh = max(1, min(attempts, MOST_STARTS))
+    fresh = max(1, min((attempts + 1) // 2, MOST_STARTS))
     return fresh, max(0, attempts - fresh)
 
 
