@@ -25,7 +25,7 @@ from dmref.estimation.counts import Counts
 from dmref.estimation.mixture import Interrupted, fit_mixture, score
 from dmref.estimation.mixture.finish import SPARE_DIGITS, stand_in
 from dmref.estimation.prior import GammaPrior
-from dmref.files import read_mixture, write_mixture
+from dmref.files.models import read_model, write_mixture
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,14 +60,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _mixture(arguments: argparse.Namespace) -> int:
-    start = None if arguments.start is None else read_mixture(arguments.start)
-    counts, status = reading.read(arguments.data, arguments), 0
+    start, names = (None, None) if arguments.start is None else read_model(arguments.start)
+    counts, status = reading.read(arguments.data, arguments).ordered_like(names), 0
     try:
         with em_options.options(arguments) as options:
             fit = fit_mixture(counts, arguments.components, start=start, **options)
     except Interrupted as interruption:
         fit, status = interruption.fit, INTERRUPTED
-    _save(fit.mixture, arguments.model)
+    _save(fit.mixture, arguments.model, fit.counts.category_names or names)
     digits = max(mixture_report.SHOWN_DIGITS, fit.digits)
     report = mixture_report.summary(fit, digits)
     if arguments.responsibilities:
@@ -90,7 +90,7 @@ def _one_distribution(arguments: argparse.Namespace) -> int:
     digits = max(mixture_report.SHOWN_DIGITS, arguments.digits or 0)
     if arguments.model or arguments.responsibilities:
         model = _as_mixture(fit, counts, digits)
-        _save(model, arguments.model)
+        _save(model, arguments.model, counts.category_names)
         if fit.boundary and arguments.model:
             print(mixture_report.STAND_IN, file=sys.stderr)
         if arguments.responsibilities:
@@ -120,12 +120,12 @@ def _as_mixture(fit: single.Fit, counts: Counts, digits: int) -> DirichletMixtur
     return DirichletMixture([1], [[a.to_decimal(digits + SPARE_DIGITS) for a in alpha]])
 
 
-def _save(mixture: DirichletMixture, prefix: str | None) -> None:
+def _save(mixture: DirichletMixture, prefix: str | None, names: tuple[str, ...] | None) -> None:
     if prefix is None:
         return
     try:
-        write_mixture(mixture, prefix)
+        write_mixture(mixture, prefix, names=names)
     except KeyboardInterrupt:  # one Ctrl-C must not cost a finished fit
-        write_mixture(mixture, prefix)
+        write_mixture(mixture, prefix, names=names)
         raise
     print(f"wrote {prefix}.lambda and {prefix}.alphas", file=sys.stderr)

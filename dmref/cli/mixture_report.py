@@ -13,6 +13,7 @@ from dmref.estimation.mixture import MixtureFit, Score
 from dmref.estimation.mixture.em import LOO_FLOOR
 from dmref.estimation.single.boundaries import MEANINGS
 from dmref.files import check_writable, write_table, write_text
+from dmref.files.models import NAMES_SUFFIX
 
 SHOWN_DIGITS = 12  # at least, of a log-likelihood or perplexity
 SHORT = 6  # the digits of a weight or concentration on the screen
@@ -40,7 +41,7 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
 def model_files(prefix: str | None) -> list[str]:
     if prefix is not None and os.path.basename(prefix) in ("", "-"):
         raise InvalidValueError(f"a model needs a prefix for its two files, not {prefix!r}")
-    return [prefix + ".lambda", prefix + ".alphas"] if prefix else []
+    return [prefix + end for end in (".lambda", ".alphas", NAMES_SUFFIX)] if prefix else []
 
 
 def text(value: Real | Fraction, digits: int) -> str:

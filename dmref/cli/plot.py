@@ -112,19 +112,22 @@ def _simplex(plots: Any, arguments: argparse.Namespace) -> Any:
 
 def _fitted(plots: Any, arguments: argparse.Namespace) -> Any:
     counts = reading.read(arguments.data, arguments)
-    model = read_mixture(arguments.model) if arguments.model else None
+    model, names = read_model(arguments.model) if arguments.model else (None, None)
     category = arguments.category
     if category and category.isdecimal() and category not in (counts.category_names or ()):
         if len(category) > 9 or not 1 <= int(category) <= counts.categories:
             raise InvalidValueError(f"--category must be a name, or 1 to {counts.categories}")
         category = int(category) - 1
-    return plots.plot_fitted(counts, model, category=category)
+    ordered = counts.ordered_like(names)
+    if ordered is not counts and isinstance(category, int) and counts.category_names:
+        category = counts.category_names[category]  # the number was a place in the file
+    return plots.plot_fitted(ordered, model, category=category)
 
 
 def _alphas(plots: Any, arguments: argparse.Namespace) -> Any:
     mixture, names = read_model(arguments.model)
     if arguments.data:
-        names = reading.read(arguments.data, arguments).category_names
+        names = reading.read(arguments.data, arguments).ordered_like(names).category_names or names
     elif arguments.vocabulary:
         names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))
     return plots.plot_alphas(mixture, names, top=arguments.top, surface=arguments.surface)

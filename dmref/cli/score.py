@@ -14,8 +14,7 @@ import json
 from typing import Any
 
 from dmref.cli import mixture_report, reading
-from dmref.errors import InvalidValueError, quote
-from dmref.estimation.counts import Counts
+from dmref.errors import InvalidValueError
 from dmref.estimation.mixture import score
 from dmref.estimation.mixture.scoring import halves, total_draws
 from dmref.files.models import read_model
@@ -48,15 +47,13 @@ def run(arguments: argparse.Namespace) -> int:
     inputs += [arguments.model + ".lambda", arguments.model + ".alphas"]
     mixture_report.check_outputs([arguments.responsibilities], inputs)
     mixture, names = read_model(arguments.model)
-    counts = reading.read(arguments.data, arguments)
-    _check_names(counts, names, "the model")
+    counts = reading.read(arguments.data, arguments).ordered_like(names)
     scored, held = score(mixture, counts), None
     if arguments.held is None:
         seen, part = halves(scored.counts, arguments.seed)
         completion = score(mixture, seen).completion_perplexity(part) if total_draws(part) else None
     else:
-        held = reading.read(arguments.held, arguments)
-        _check_names(held, counts.category_names, arguments.data)
+        held = reading.read(arguments.held, arguments).ordered_like(names)
         completion = scored.completion_perplexity(held)
     values = {
         "loglik": scored.loglik,
@@ -78,10 +75,3 @@ def run(arguments: argparse.Namespace) -> int:
             )
         mixture_report.show_lines({label: report[key] for key, label in LABELS.items()})
     return 0
-
-
-def _check_names(counts: Counts, due: tuple[str, ...] | None, source: str) -> None:
-    """The same categories in another order would be scored silently, and wrongly."""
-    names = counts.category_names
-    if names and due and names != due and sorted(names) == sorted(due):
-        raise InvalidValueError(f"the categories must be in the order of {source}: {quote(due)}")

@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
                 options["progress"].label = f"M = {size}: "
                 candidates += select(counts, [size], test=test, **options)
                 if prefixes:
-                    write_mixture(candidates[-1].fit.mixture, prefixes[size])
+                    fit = candidates[-1].fit
+                    write_mixture(fit.mixture, prefixes[size], names=fit.counts.category_names)
     except KeyboardInterrupt:
         if not candidates:
             raise

@@ -41,6 +41,26 @@ class Counts:
     def dense(self) -> list[tuple[int, ...]]:
         return [dense(row, self.categories) for row in self.rows]
 
+    def ordered_like(self, names: tuple[str, ...] | None) -> Counts:
+        """The same table with its categories in the order of these names, such as a model's.
+
+        Where no name says otherwise, categories match by position.
+        """
+        own = self.category_names
+        if not own or not names or own == names:
+            return self
+        places = {name: k for k, name in enumerate(names)}
+        if len(places) == len(names) and sorted(own) == sorted(names):
+            rows = tuple({places[own[k]]: n for k, n in row.items()} for row in self.rows)
+            return replace(self, rows=rows, category_names=names)
+        for k, name in enumerate(own):
+            if name in places and names[k : k + 1] != (name,):
+                raise InvalidValueError(
+                    f"{quote(name)} is category {k + 1} here, but {places[name] + 1} in the model "
+                    "or the other data, and the two lists of names differ; give both the same names"
+                )
+        return self
+
     def transposed(self) -> Counts:
         """The same table with its categories as the samples."""
         if set(self.frequencies) - {1}:

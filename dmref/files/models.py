@@ -1,20 +1,24 @@
 """Model files: the pair `model.lambda` and `model.alphas`, SAM's mixtures, and Easel's."""
 
+import json
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import ROUND_HALF_EVEN, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
 from dmref.arithmetic import decimal_context, exact, natural
 from dmref.distributions import DirichletMixture
+from dmref.distributions.count_vectors import one_each
 from dmref.errors import DmrefError, InvalidValueError, quote
 from dmref.files import numerals
 from dmref.files.atomic import write_together
 from dmref.files.source import PathLike, Source, load, path_text
 
 ENDLESS_DIGITS = 40  # the fewest that a number such as 1/3 is given
+NAMES_SUFFIX, NAMES_VERSION = ".categories.json", 1
 SAM_SUM_TOLERANCE = Fraction(1, 100)
 
 
@@ -35,7 +39,8 @@ def read_model(path: PathLike) -> Model:
     weights, alphas = (_or_gzipped(prefix + end, path) for end in (".lambda", ".alphas"))
     # The corpus `ap` and its model `ap.lambda` may share a name.
     if prefix != path or os.path.exists(weights) or os.path.exists(alphas):
-        return _read_pair(load(weights), load(alphas))
+        mixture = _read_pair(load(weights), load(alphas))
+        return Model(mixture, _read_names(prefix + NAMES_SUFFIX, mixture.categories))
     if path != "-" and not os.path.exists(path):
         raise FileNotFoundError(f"there is no model {path}, nor {weights} and {alphas}")
     source = load(path)
@@ -49,7 +54,7 @@ def _or_gzipped(path: str, named: str) -> str:
     return packed if wanted and os.path.exists(packed) else path
 
 
-def _read_pair(lambdas: Source, alphas: Source) -> Model:
+def _read_pair(lambdas: Source, alphas: Source) -> DirichletMixture:
     weights = [w for number, line in lambdas.lines() for w in _numbers(lambdas, number, line)]
     if not weights:
         raise lambdas.error("has no weights")
@@ -58,7 +63,21 @@ def _read_pair(lambdas: Source, alphas: Source) -> Model:
     if not rows:
         raise alphas.error("has no alphas")
     both = Source(f"{lambdas.name} and {alphas.name}", "")
-    return Model(_mixture(both, weights, list(zip(*rows, strict=True))))
+    return _mixture(both, weights, list(zip(*rows, strict=True)))
+
+
+def _read_names(path: str, categories: int) -> tuple[str, ...] | None:
+    if not os.path.exists(path):
+        return None
+    source = load(path)
+    with suppress(ValueError, RecursionError):
+        match json.loads(source.text):
+            case {"version": version, "categories": None} if version == NAMES_VERSION:
+                return None
+            case {"version": version, "categories": [*names]} if version == NAMES_VERSION:
+                if len(names) == categories and all(isinstance(name, str) for name in names):
+                    return tuple(names)
+    raise source.error(f"does not name the model's {categories:,} categories; mend or delete it")
 
 
 def _read_easel(source: Source) -> Model:
@@ -127,8 +146,14 @@ def _mixture(
         raise source.error(error) from None
 
 
-def write_mixture(mixture: DirichletMixture, prefix: PathLike, digits: int | None = None) -> None:
-    """Replace `prefix.lambda` and `prefix.alphas` together.
+def write_mixture(
+    mixture: DirichletMixture,
+    prefix: PathLike,
+    digits: int | None = None,
+    *,
+    names: Sequence[str] | None = None,
+) -> None:
+    """Replace `prefix.lambda` and `prefix.alphas` together, with the categories' names beside them.
 
     Numbers are rounded to `digits` significant digits. Without it, a decimal that ends is
     written in full, and any other to at least 40 digits.
@@ -138,9 +163,12 @@ def write_mixture(mixture: DirichletMixture, prefix: PathLike, digits: int | Non
     table = [mixture.weights, *zip(*mixture.alphas, strict=True)]
     lines = [" ".join(_spelled(value, digits) for value in row) + "\n" for row in table]
     prefix = path_text(prefix)
-    write_together(
-        {prefix + ".lambda": lines[0].encode(), prefix + ".alphas": "".join(lines[1:]).encode()}
-    )
+    texts = {".lambda": lines[0], ".alphas": "".join(lines[1:])}
+    if names is not None:
+        names = list(map(str, one_each(names, mixture.categories, "names")))
+    if names or os.path.exists(prefix + NAMES_SUFFIX):  # an older model's names must not linger
+        texts[NAMES_SUFFIX] = json.dumps({"version": NAMES_VERSION, "categories": names}) + "\n"
+    write_together({prefix + suffix: text.encode() for suffix, text in texts.items()})
 
 
 def _spelled(value: Fraction, digits: int | None) -> str:

@@ -93,6 +93,7 @@ class Score:
 
     def _paired(self, held: Any) -> tuple[Evaluation, Counts]:
         held = at_least(held, self.counts.frequencies, self.counts.categories, len(self.counts))
+        held = held.ordered_like(self.counts.category_names)
         if held.categories == self.counts.categories:
             return self.evaluation, held
         return _widened(self.mixture, as_counts(self.counts, categories=held.categories)), held

@@ -83,7 +83,7 @@ def select(
             for part in distinct_rows(counts).split(Stream(seed, "held out"))
         )
     else:
-        test = at_least(test, None, counts.categories)
+        test = at_least(test, None, counts.categories).ordered_like(counts.category_names)
     candidates = []
     for size in sizes:
         fit = judged = fit_mixture(counts, size, method, **options)
