@@ -82,16 +82,21 @@ def harmonic(a: Rational, n: Rational, order: int = 1) -> Real:
 
 
 def hypergeometric_sum(
-    above: tuple[Rational, Rational], below: tuple[Rational, Rational], terms: int
+    above: tuple[Rational, Rational], below: tuple[Rational, Rational], terms: int, z: Rational = 1
 ) -> Real:
-    """The sum over 0 <= j < terms of a^(j) b^(j) / (c^(j) d^(j)), all of them positive.
+    """The sum over 0 <= j < terms of z^j a^(j) b^(j) / (c^(j) d^(j)), all of them positive.
 
     >>> hypergeometric_sum((1, 1), (1, 2), 3)
     Real('11/6')
     """
     (a, b), (c, d) = above, below
     # Each of the four is scaled to whole numbers, and the other side makes up for the scale.
-    scales = (c.denominator * d.denominator, 1, a.denominator * b.denominator, 1)
+    scales = (
+        c.denominator * d.denominator,
+        z.numerator,
+        a.denominator * b.denominator,
+        z.denominator,
+    )
     ranges = tuple(
         range(*(scale * part for part in _span(start, terms - 1)))
         for start, scale in zip((a, b, c, d), scales, strict=True)
@@ -100,7 +105,7 @@ def hypergeometric_sum(
 
 
 def gauss_sum(a: Fraction, c: Fraction, x: Real) -> Real:
-    """The sum over all j >= 0 of x^j a^(j) / c^(j), for positive a and c, and 0 <= x <= 3/4."""
+    """The sum over all j >= 0 of x^j a^(j) / c^(j), for positive a and c, and 0 <= x < 1."""
     operand = term_of(x)
     assert isinstance(operand, Node)
     return wrap(GaussSum((a, c), (operand,), True))

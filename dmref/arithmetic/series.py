@@ -115,7 +115,7 @@ class RatioSum(Node):
 
 
 class GaussSum(Node):
-    """The sum over all j >= 0 of x^j a^(j) / c^(j), for an operand x between 0 and 3/4.
+    """The sum over all j >= 0 of x^j a^(j) / c^(j), for an operand x between 0 and 1.
 
     `data` is the positive fractions (a, c).
     """
@@ -127,10 +127,14 @@ class GaussSum(Node):
         places = bits + int(a / c + 1).bit_length() + 32
         low = max(0, shift_down(x.low, x.exponent + places))
         high = shift_up(x.high, x.exponent + places)
-        if 8 * high > 7 << places:
+        if high >= 1 << places:
             raise TooWide
         # Every term rises with x, so each end of x gives an end of the sum.
         return Interval(self._sum(low, places)[0], self._sum(high, places)[1], -places)
+
+    @staticmethod
+    def cost(data: Any) -> int:
+        return 10_000  # the terms grow in number with the precision
 
     def _sum(self, x: int, places: int) -> tuple[int, int]:
         """Bounds on the sum at a point, all in units of 2^-places."""

@@ -5,14 +5,17 @@ the log of the cdf is concave and Newton's method converges from any start; and 
 as exp(-10^300) is an ordinary number.
 """
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from dmref.arithmetic import Interval, Real, enclosed, gamma, gauss_sum, rising
+from dmref.arithmetic import Interval, Real, enclosed, gamma, gauss_sum, hypergeometric_sum, rising
+from dmref.arithmetic.series import MAX_TERMS
 from dmref.errors import TooLargeError, UndecidedError
 
 MAX_SMALLER_PARAMETER = 10**10
+MAX_FINITE_TERMS = 10**5
 MAX_NEWTON_STEPS = 2_000
 
 
@@ -27,8 +30,9 @@ class Beta:
         """P(X <= x), for 0 <= x <= 1."""
         if x in (0, 1) or (self.a == self.b and 2 * x == 1):
             return Real(x)
-        if self.b == 1:
-            return Real(x) ** self.a
+        if self.b.denominator == 1 and self.b <= MAX_FINITE_TERMS:
+            # Integrating by parts b times leaves x^a sum_(j < b) y^j a^(j) / j!, which is exact.
+            return Real(x) ** self.a * hypergeometric_sum((self.a, 1), (1, 1), int(self.b), 1 - x)
         if self.a == 1:
             return 1 - Real(1 - x) ** self.b
         return self.lower_tail(Real(x), Real(1 - x))
@@ -50,16 +54,17 @@ class Beta:
         return x**self.a * y**self.b / self._beta_function
 
     def lower_tail(self, x: Real, y: Real) -> Real:
-        """I_x(a, b) = kernel / a * sum_j x^j (a+b)^(j) / (a+1)^(j).
+        """I_x(a, b) = kernel / a * sum_j x^j (a+b)^(j) / (a+1)^(j), or else 1 - I_y(b, a).
 
-        Above x = 1/2 the series is slow, and I_x(a, b) = 1 - I_y(b, a) serves.
+        The series in the smaller of x and y is the quicker, unless that lies far above its mean:
+        then its terms rise for a long time, and it sums to all but 1.
         """
-        a, b = self.a, self.b
+        a, b, small = self.a, self.b, float(x) <= 0.5
         if min(a, b) > MAX_SMALLER_PARAMETER:
             raise TooLargeError(f"both parameters are past the limit of {MAX_SMALLER_PARAMETER:,}")
-        if float(x) > 0.5:
-            return 1 - self.kernel(x, y) / b * gauss_sum(a + b, b + 1, y)
-        return self.kernel(x, y) / a * gauss_sum(a + b, a + 1, x)
+        if small != (_is_far_above(a, b, x) if small else _is_far_above(b, a, y)):
+            return self.kernel(x, y) / a * gauss_sum(a + b, a + 1, x)
+        return 1 - self.kernel(x, y) / b * gauss_sum(a + b, b + 1, y)
 
     @cached_property
     def _beta_function(self) -> Real:
@@ -88,6 +93,19 @@ class _LogOdds:
 
     def _tail(self, t: Fraction) -> Real:
         return self.beta.lower_tail(*_shares(t))
+
+
+def _is_far_above(a: Fraction, b: Fraction, x: Real) -> bool:
+    """Whether the series in x is better left alone. The choice moves the time, and no digit."""
+    rising_terms = float((a + b) * x) - float(Real(a))
+    if not rising_terms > 100 * math.sqrt(1 + float(Real(a))) + 1_000:  # in standard deviations
+        return False
+    other_terms = float(100 / x)  # the series in 1 - x falls by a factor of about 1 - x a term
+    if min(rising_terms, other_terms) > MAX_TERMS:
+        raise TooLargeError(
+            f"so far into the tail, the series is past the limit of {MAX_TERMS:,} terms"
+        )
+    return other_terms <= MAX_TERMS
 
 
 def _logistic(t: Real) -> Real:

@@ -16,10 +16,9 @@ from dmref.arithmetic import (
     show,
     whole,
 )
+from dmref.arithmetic.series import MAX_TERMS
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
-
-MAX_TERMS = 10**7
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -80,6 +79,8 @@ class BetaBinomial:
         level, support = probability(q, "q"), self.support()
         if level in (0, 1):
             return support[-1] if level else support[0] - 1
+        if self.a == self.b and 2 * level == 1:  # by symmetry; a U shape would make it a near tie
+            return self.n // 2
         # Bisect, keeping cdf(low) < q <= cdf(high). Each step adds only the terms that are new.
         low, high, below = support[0] - 1, support[-1], Real(0)
         while high - low > 1:

@@ -147,7 +147,7 @@ class Dirichlet:
         return self.share_quantile(k, tail), self.share_quantile(k, 1 - tail)
 
     def sample(self, size: int = 1, seed: int | None = None) -> list[tuple[Decimal, ...]]:
-        """`size` vectors of shares, as Decimals, whose range holds what a tiny alpha gives."""
+        """`size` vectors of shares, as Decimals, which underflow only below 10^(-10^18)."""
         size, stream = natural(size, "size"), Stream(seed)
         check_draws(size * len(self.alpha) * sampling.STEPS_PER_CATEGORY)
         return [draw_shares(self.alpha, stream) for _ in range(size)]

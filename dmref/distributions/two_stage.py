@@ -107,7 +107,7 @@ def _dirichlet(alpha: Sequence[Fraction], stream: Stream) -> list[Decimal]:
 
 def draw_shares(alpha: Sequence[Fraction], stream: Stream) -> tuple[Decimal, ...]:
     with _working_precision(0):
-        return tuple(_dirichlet(alpha, stream))
+        return tuple(share or Decimal(0) for share in _dirichlet(alpha, stream))
 
 
 def draw_multinomial(p: Sequence[Fraction], n: int, stream: Stream) -> tuple[int, ...]:

@@ -87,6 +87,24 @@ def test_credible_intervals_leave_the_right_tails(a, b, level):
             assert under.rad() < 1e-100
 
 
+@given(st.integers(1, 9), st.integers(1, 9), st.fractions(0, 1, max_denominator=16))
+def test_the_cdf_of_whole_parameters_is_a_binomial_tail(a, b, x):
+    n = a + b - 1
+    tail = sum(math.comb(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
+    assert Dirichlet([a, b]).share_cdf(0, x).to_fraction() == tail
+
+
+def test_the_cdf_far_from_the_mean():
+    def truth():
+        return ball(0.9).beta_lower(ball(10**7), ball(2.5), regularized=True)
+
+    tail = Dirichlet([10**7, 2.5]).share_cdf(0, 0.9)
+    assert tail.log().to_decimal(30) == arb_decimal(lambda: truth().log(), 30)
+    assert float(Dirichlet([2.5, 1e9]).share_cdf(0, 0.4)) == 1
+    with pytest.raises(TooLargeError, match="limit"):
+        Dirichlet([2.5, 1e300]).share_cdf(0, 1e-150)
+
+
 def test_quantiles_at_extreme_parameters():
     assert Dirichlet([1, 1]).credible_interval(0) == (Fraction(1, 40), Fraction(39, 40))
     # As a shrinks, the share to the power a becomes uniform; as a grows, a (1 - share) is gamma.

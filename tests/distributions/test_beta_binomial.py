@@ -82,6 +82,7 @@ def test_both_tails_at_a_million_trials():
 
 def test_ties_at_huge_n():
     assert BetaBinomial(10**15 - 1, 1, 1).ppf("0.3") == 3 * 10**14 - 1
+    assert BetaBinomial(10**6, 1e-300, 1e-300).median() == 500_000
     assert BetaBinomial(10**5 + 1, 0.1, 0.1).median() == 50_000
 
 
