@@ -208,6 +208,16 @@ def test_an_interruption_keeps_the_best_model_so_far(method, calls):
         assert float(kept.loglik) == pytest.approx(max(seen), abs=0.5)
 
 
+def test_an_interrupted_search_says_so_even_at_a_stationary_model():
+    def progress(*_):
+        raise KeyboardInterrupt
+
+    settled = fit_mixture(ROWS, 2, digits=14, **QUICK).mixture
+    with pytest.raises(Interrupted) as caught:
+        fit_mixture(ROWS, start=settled, moves=4, progress=progress)
+    assert caught.value.fit.residual < 1e-10 and caught.value.fit.stopped == "interrupted"
+
+
 def test_an_interrupted_pilot_does_not_replace_the_start():
     def progress(*_):
         raise KeyboardInterrupt

@@ -134,6 +134,8 @@ def _result(
     counts: Counts, finish: Finish, run: Run, residual: Decimal, offset: float
 ) -> MixtureFit:
     method = run.method
+    # An interrupted search says so, even if the best of its runs is stationary.
+    converged = residual <= finish.tolerance and run.stopped != "interrupted"
     return MixtureFit(
         mixture=published(run.model),
         counts=counts,
@@ -141,7 +143,7 @@ def _result(
         prior=GammaPrior(method.shape, method.rate) if method.rate else None,
         strength=method.strength or None,
         digits=finish.digits,
-        stopped="converged" if residual <= finish.tolerance else run.stopped or "stalled",
+        stopped="converged" if converged else run.stopped or "stalled",
         residual=residual,
         trace=tuple(loglik + offset for loglik in run.trace),
         boundaries=tuple(
