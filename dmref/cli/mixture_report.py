@@ -11,6 +11,7 @@ from dmref.errors import InvalidValueError
 from dmref.estimation.counts import Counts
 from dmref.estimation.mixture import MixtureFit, Score
 from dmref.estimation.mixture.em import LOO_FLOOR
+from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import MEANINGS
 from dmref.files import check_writable, write_table, write_text
 from dmref.files.models import NAMES_SUFFIX
@@ -53,12 +54,20 @@ def category_names(counts: Counts) -> Sequence[str]:
     return counts.category_names or [str(k + 1) for k in range(counts.categories)]
 
 
+def prior_record(prior: GammaPrior | None) -> dict[str, str] | None:
+    return None if prior is None else {"shape": str(prior.shape), "rate": str(prior.rate)}
+
+
+def prior_words(record: dict[str, str]) -> str:
+    return "Gamma(shape {shape}, rate {rate})".format(**record)
+
+
 def summary(fit: MixtureFit, digits: int) -> dict[str, Any]:
     names, mixture = category_names(fit.counts), fit.mixture
     twins = {later: first + 1 for first, later in reversed(fit.duplicates)}
     return {
         "method": fit.method,
-        "prior": fit.prior and {"shape": str(fit.prior.shape), "rate": str(fit.prior.rate)},
+        "prior": prior_record(fit.prior),
         "strength": fit.strength and text(fit.strength, digits),
         "loglik": text(fit.loglik, digits),
         "sequence_loglik": text(fit.sequence_loglik, digits),
@@ -88,7 +97,7 @@ def summary(fit: MixtureFit, digits: int) -> dict[str, Any]:
 def show(report: dict[str, Any], fit: MixtureFit) -> None:
     method = report["method"]
     if prior := report["prior"]:
-        method += ", under Gamma(shape {shape}, rate {rate})".format(**prior)
+        method += f", under {prior_words(prior)}"
     method += f", strength {report['strength']}" if report["strength"] else ""
     lines = {
         "method": method,

@@ -1,11 +1,19 @@
 """What `dmref fit` says about one distribution: as data for `--json`, and on the terminal."""
 
 import argparse
+from collections.abc import Sequence
 from heapq import nlargest
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.cli.mixture_report import SHOWN_DIGITS, show_lines, show_table
+from dmref.cli.mixture_report import (
+    SHOWN_DIGITS,
+    category_names,
+    prior_record,
+    prior_words,
+    show_lines,
+    show_table,
+)
 from dmref.errors import TooLargeError
 from dmref.estimation import single
 from dmref.estimation.counts import Counts
@@ -35,13 +43,13 @@ def summary(fit: Fit, counts: Counts, arguments: argparse.Namespace) -> dict[str
     It also writes the file that `--shares` names.
     """
     digits = arguments.digits or SHOWN_DIGITS
-    names = counts.category_names or tuple(str(k + 1) for k in range(counts.categories))
+    names = category_names(counts)
     inside, identified = fit.boundary is None, fit.boundary != "unidentified"
     likeliest = single.fit(counts) if fit.prior else fit
     test = likeliest.overdispersion_test()
     report = {
         "boundary": fit.boundary,
-        "prior": fit.prior and {"shape": str(fit.prior.shape), "rate": str(fit.prior.rate)},
+        "prior": prior_record(fit.prior),
         "loglik": _text(fit.loglik, digits),
         "categories": list(names),
         "shares": [_text(share, digits) for share in fit.shares],
@@ -68,7 +76,7 @@ def _text(value: Real, digits: int = ERROR_DIGITS) -> str:
     return f"{value:#.{digits}g}" if value and value.is_finite() else str(value)
 
 
-def _write_shares(path: str, fit: Fit, counts: Counts, names: tuple[str, ...], digits: int) -> None:
+def _write_shares(path: str, fit: Fit, counts: Counts, names: Sequence[str], digits: int) -> None:
     if len(counts) * counts.categories > MAX_SHARES:
         raise TooLargeError(
             f"a table of shares is limited to {MAX_SHARES:,} cells; "
@@ -87,7 +95,7 @@ def _posterior(fit: Fit, counts: Counts, arguments: argparse.Namespace) -> dict[
         counts, prior=fit.prior, draws=arguments.draws, seed=arguments.seed
     )
     return {
-        "prior": {"shape": str(posterior.prior.shape), "rate": str(posterior.prior.rate)},
+        "prior": prior_record(posterior.prior),
         "seed": posterior.seed,
         "converged": posterior.converged,
         "r_hat": posterior.r_hat,
@@ -114,7 +122,7 @@ def show(summary: dict[str, Any]) -> None:
 
 def _lines(summary: dict[str, Any]) -> dict[str, str | None]:
     boundary, prior, test = summary["boundary"], summary["prior"], summary["overdispersion"]
-    method = f"mode under {_gamma(prior)}" if prior else "maximum likelihood"
+    method = f"mode under {prior_words(prior)}" if prior else "maximum likelihood"
     lower_peaks = summary["peaks"][0 if boundary else 1 :]
     spread = "{concentration} (standard error {concentration_error})".format(**summary)
     lines = {
@@ -130,17 +138,13 @@ def _lines(summary: dict[str, Any]) -> dict[str, str | None]:
         verdict = "converged" if posterior["converged"] else "NOT converged: raise --draws"
         health = "R-hat {r_hat:.3f}, effective size {effective_size:.0f}".format(**posterior)
         interval = _interval(posterior["concentration"])
-        lines["posterior"] = f"A from {interval} (95%) under {_gamma(posterior['prior'])}"
+        lines["posterior"] = f"A from {interval} (95%) under {prior_words(posterior['prior'])}"
         lines["MCMC"] = f"{health}: {verdict}"
     return lines
 
 
 def _peak(peak: dict[str, str]) -> str:
     return "A = {concentration} with log-likelihood {loglik}".format(**peak)
-
-
-def _gamma(prior: dict[str, str]) -> str:
-    return "Gamma(shape {shape}, rate {rate})".format(**prior)
 
 
 def _interval(estimate: dict[str, float]) -> str:
