@@ -19,6 +19,7 @@ from typing import Any
 
 from dmref import DirichletMixture
 from dmref.cli import INTERRUPTED, em_options, mixture_report, reading, single_report
+from dmref.cli.outputs import check_outputs, model_files
 from dmref.errors import InvalidValueError
 from dmref.estimation import single
 from dmref.estimation.counts import Counts
@@ -44,8 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     outputs = [arguments.responsibilities, arguments.summary, arguments.shares]
-    outputs += mixture_report.model_files(arguments.model)
-    mixture_report.check_outputs(outputs, [arguments.data, arguments.vocabulary])
+    outputs += model_files(arguments.model)
+    check_outputs(outputs, [arguments.data, arguments.vocabulary])
     if arguments.digits is not None and arguments.digits < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {arguments.digits}")
     if arguments.components is None and arguments.start is None:

@@ -1,20 +1,17 @@
 """What the commands say about a mixture: as data for `--json`, in files, and on the terminal."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.errors import InvalidValueError
 from dmref.estimation.counts import Counts
 from dmref.estimation.mixture import MixtureFit, Score
 from dmref.estimation.mixture.em import LOO_FLOOR
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import MEANINGS
-from dmref.files import check_writable, write_table, write_text
-from dmref.files.models import NAMES_SUFFIX
+from dmref.files import write_table, write_text
 
 SHOWN_DIGITS = 12  # at least, of a log-likelihood or perplexity
 SHORT = 6  # the digits of a weight or concentration on the screen
@@ -27,22 +24,6 @@ STOPS = {
     "stalled": "NOT converged: no further progress",
     "interrupted": "NOT converged: interrupted",
 }
-
-
-def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
-    """Find, before the work starts, a path that cannot be written or must not be."""
-    taken = {os.path.realpath(path) for path in inputs if path and path != "-"}
-    for path in filter(None, outputs):
-        check_writable(path)
-        if os.path.realpath(path) in taken:
-            raise InvalidValueError(f"writing {path} would replace another file of this command")
-        taken.add(os.path.realpath(path))
-
-
-def model_files(prefix: str | None) -> list[str]:
-    if prefix is not None and os.path.basename(prefix) in ("", "-"):
-        raise InvalidValueError(f"a model needs a prefix for its two files, not {prefix!r}")
-    return [prefix + end for end in (".lambda", ".alphas", NAMES_SUFFIX)] if prefix else []
 
 
 def text(value: Real | Fraction, digits: int) -> str:

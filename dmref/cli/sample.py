@@ -17,6 +17,7 @@ from typing import Any
 from dmref import BetaBinomial, ChineseRestaurant, Dirichlet, DirichletMixture, PolyaUrn, files
 from dmref.arithmetic import natural
 from dmref.cli import parameters
+from dmref.cli.outputs import check_outputs, model_paths
 from dmref.distributions.sampling import METHODS
 from dmref.distributions.stream import Stream
 from dmref.distributions.urn import check_draws
@@ -44,8 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InvalidValueError("--labels and --longest are for mixtures")
     if arguments.size < 1:
         raise InvalidValueError(f"--size must be at least 1, not {arguments.size}")
-    for path in {arguments.output, arguments.labels} - {None, "-"}:
-        files.check_writable(path)
+    written = [path for path in (arguments.output, arguments.labels) if path != "-"]
+    check_outputs(written, [arguments.model, *model_paths(arguments.model)])
     if arguments.seed is None:
         arguments.seed = Stream().bits(32)
         print(f"seed {arguments.seed}", file=sys.stderr)

@@ -14,6 +14,7 @@ import json
 from typing import Any
 
 from dmref.cli import mixture_report, reading
+from dmref.cli.outputs import check_outputs, model_paths
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture import score
 from dmref.estimation.mixture.scoring import halves, total_draws
@@ -44,8 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
     if (digits := arguments.digits) < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {digits}")
     inputs = [arguments.data, arguments.held, arguments.vocabulary, arguments.model]
-    inputs += [arguments.model + ".lambda", arguments.model + ".alphas"]
-    mixture_report.check_outputs([arguments.responsibilities], inputs)
+    inputs += model_paths(arguments.model)
+    check_outputs([arguments.responsibilities], inputs)
     mixture, names = read_model(arguments.model)
     counts = reading.read(arguments.data, arguments).ordered_like(names)
     scored, held = score(mixture, counts), None

@@ -16,6 +16,7 @@ from typing import Any
 
 from dmref.arithmetic import Real
 from dmref.cli import INTERRUPTED, em_options, mixture_report, reading
+from dmref.cli.outputs import check_outputs, model_files
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import Candidate, select
 from dmref.estimation.mixture.fitting import MAX_COMPONENTS
@@ -47,9 +48,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     sizes, status = _sizes(arguments.components), 0
     prefixes = {size: f"{arguments.output}-{size}" for size in sizes if arguments.output}
-    models = [path for prefix in prefixes.values() for path in mixture_report.model_files(prefix)]
+    models = [path for prefix in prefixes.values() for path in model_files(prefix)]
     inputs = arguments.data, arguments.test, arguments.vocabulary
-    mixture_report.check_outputs([arguments.summary, *models], inputs)
+    check_outputs([arguments.summary, *models], inputs)
     counts = reading.read(arguments.data, arguments)
     test = None if arguments.test is None else reading.read(arguments.test, arguments)
     candidates: list[Candidate] = []

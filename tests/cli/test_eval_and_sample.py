@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from dmref import DirichletMixture, DirichletMultinomial, read_counts
+from dmref import DirichletMixture, DirichletMultinomial, read_counts, write_mixture
 from dmref.cli import COMMANDS
 from tests.reference import arb_decimal, arb_logpmf
 
@@ -92,6 +92,15 @@ def test_a_fraction_longer_than_python_prints(command):
 def test_mistakes_are_named(command, line, cause):
     status, out, err = command(*line.split())
     assert (status, out) == (2, "") and cause in err
+
+
+@pytest.mark.parametrize("outputs", ["-o both --labels both", "-o model.alphas"])
+def test_a_sample_replaces_no_other_file_of_its_own(command, tmp_path, monkeypatch, outputs):
+    monkeypatch.chdir(tmp_path)
+    write_mixture(DirichletMixture([1], [[3, 1]]), "model")
+    status, _, err = command(*f"sample --model model --n 4 {outputs}".split())
+    assert status == 2 and "would replace" in err
+    assert (tmp_path / "model.alphas").read_text() == "3\n1\n"
 
 
 def test_a_corpus_and_its_labels(command, tmp_path):
