@@ -23,7 +23,7 @@ from dmref.errors import (
 )
 
 if TYPE_CHECKING:
-    from dmref.estimation.counts import Counts as Counts
+    from dmref.counts import Counts as Counts
     from dmref.estimation.mixture import em_step as em_step
     from dmref.estimation.mixture import fit_mixture as fit_mixture
     from dmref.estimation.mixture import score as score
@@ -48,7 +48,7 @@ _LAZY = {
     "score": "dmref.estimation.mixture",
     "select": "dmref.estimation.mixture",
     "check": "dmref.oracle.checking",
-    "Counts": "dmref.estimation.counts",
+    "Counts": "dmref.counts",
     "Fit": "dmref.estimation.single",
     "fit": "dmref.estimation.single",
     "fit_moments": "dmref.estimation.single",
@@ -80,7 +80,7 @@ __all__ += list(_LAZY)
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plots", "strategies", "testing"):
+    if name in ("plots", "strategies", "testing", "textbook"):
         return import_module(f"dmref.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module 'dmref' has no attribute {name!r}")

@@ -11,10 +11,10 @@ from hypothesis import strategies
 
 from dmref.distributions import DirichletMultinomial
 from dmref.errors import InvalidValueError, quote
-from dmref.oracle.cases import domain_of
-from dmref.oracle.domain import Dice, Domain, binary_format
+from dmref.oracle.cases.case import domain_of
+from dmref.oracle.cases.domain import Dice, Domain, binary_format
+from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
 
 __all__ = ["DEFAULT_REGIMES", "REGIMES", "arguments", "distributions", "points"]
 

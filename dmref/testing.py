@@ -3,7 +3,7 @@
 from typing import Any
 
 from dmref.oracle.checking import check
-from dmref.oracle.report import Report
+from dmref.oracle.reports.report import Report
 
 
 def assert_conforms(target: Any = None, **options: Any) -> Report:

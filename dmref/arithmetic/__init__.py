@@ -2,7 +2,11 @@
 
 from dmref.arithmetic.deferred import deferred
 from dmref.arithmetic.formats import FLOAT64, FORMATS, BinaryFormat
-from dmref.arithmetic.functions import (
+from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
+from dmref.arithmetic.interval import Interval, TooWide
+from dmref.arithmetic.real import Real, product, total
+from dmref.arithmetic.rounding import bits_for, decimal_context
+from dmref.arithmetic.special.functions import (
     enclosed,
     factorial,
     gamma,
@@ -13,10 +17,6 @@ from dmref.arithmetic.functions import (
     rising,
     rising_product,
 )
-from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
-from dmref.arithmetic.interval import Interval, TooWide
-from dmref.arithmetic.real import Real, product, total
-from dmref.arithmetic.rounding import bits_for, decimal_context
 from dmref.arithmetic.vector import Vector, rational_total, show
 
 __all__ = [

@@ -6,9 +6,9 @@ So every node is finite, every divisor is nonzero and every log has a positive a
 import math
 from fractions import Fraction
 
-from dmref.arithmetic import refinement
 from dmref.arithmetic.difference import Difference
-from dmref.arithmetic.expressions import (
+from dmref.arithmetic.expressions import refinement
+from dmref.arithmetic.expressions.nodes import (
     Abs,
     Constant,
     Exp,
@@ -19,7 +19,7 @@ from dmref.arithmetic.expressions import (
     Sum,
     constant,
 )
-from dmref.arithmetic.factorials import merged
+from dmref.arithmetic.special.factorials import merged
 from dmref.errors import DivisionByZeroError, InvalidValueError
 
 Term = Node | float  # a float is plus or minus infinity

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from dmref.arithmetic import refinement
-from dmref.arithmetic.expressions import Node
+from dmref.arithmetic.expressions import refinement
+from dmref.arithmetic.expressions.nodes import Node
+from dmref.arithmetic.expressions.symbolic import Exact
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, wrap
-from dmref.arithmetic.symbolic import Exact
 
 
 class Deferred(Node):

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from dmref.arithmetic import symbolic
-from dmref.arithmetic.expressions import Node
-from dmref.arithmetic.factorials import merged
+from dmref.arithmetic.expressions import symbolic
+from dmref.arithmetic.expressions.nodes import Node
+from dmref.arithmetic.expressions.symbolic import Exact, NotExact
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.symbolic import Exact, NotExact
+from dmref.arithmetic.special.factorials import merged
 
 LEFTOVER_BITS = 4_096
 

@@ -7,7 +7,7 @@ choice of points from its operands. Low ends are therefore rounded down and high
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -104,3 +104,17 @@ class Interval(NamedTuple):
             if digit == "1":
                 result = result.times(base, bits)
         return result
+
+
+def hull(intervals: Sequence[Interval], bits: int) -> Interval:
+    """An interval around all of these, kept to `bits` bits below the largest.
+
+    >>> hull([Interval(1, 2, 0), Interval(3, 3, 1)], 3)
+    Interval(low=1, high=6, exponent=0)
+    """
+    exponent = max(interval.magnitude() for interval in intervals) - bits
+    return Interval(
+        min(shift_down(low, own - exponent) for low, _, own in intervals),
+        max(shift_up(high, own - exponent) for _, high, own in intervals),
+        exponent,
+    )

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from dmref.arithmetic.expressions import Node
-from dmref.arithmetic.refinement import sign
+from dmref.arithmetic.expressions.nodes import Node
+from dmref.arithmetic.expressions.refinement import sign
 from dmref.arithmetic.rounding import in_units, significant_digits
 from dmref.errors import InvalidValueError, quote
 

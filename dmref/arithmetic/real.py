@@ -10,14 +10,15 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from dmref.arithmetic import algebra, refinement, rounding
+from dmref.arithmetic import algebra, rounding
 from dmref.arithmetic.algebra import Term
-from dmref.arithmetic.expressions import Node, Program, constant, flatten, rebuild
+from dmref.arithmetic.expressions import refinement
+from dmref.arithmetic.expressions.nodes import Node, Program, constant, flatten, rebuild
+from dmref.arithmetic.expressions.symbolic import NotExact, OverBudget, size
 from dmref.arithmetic.formats import FLOAT64, BinaryFormat
 from dmref.arithmetic.inputs import Number, exact, whole
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.printing import format_number
-from dmref.arithmetic.symbolic import NotExact, OverBudget, size
 from dmref.errors import (
     DmrefError,
     InvalidTypeError,

@@ -9,10 +9,16 @@ from functools import lru_cache
 import mpmath
 
 from dmref.arithmetic.elementary import fixed_log
-from dmref.arithmetic.expressions import Node, Product, constant
+from dmref.arithmetic.expressions.nodes import Node, Product, constant
+from dmref.arithmetic.expressions.refinement import (
+    approximations,
+    at_ends,
+    decide,
+    sign,
+    tight_enclosure,
+)
 from dmref.arithmetic.formats import BinaryFormat, floor_log2, nearest_whole
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.refinement import approximations, at_ends, decide, sign, tight_enclosure
 from dmref.errors import InvalidValueError, TooLargeError, quote
 
 MAX_DIGITS = 100_000

@@ -21,14 +21,14 @@ from rich.text import Text
 from dmref.arithmetic import FORMATS
 from dmref.errors import InvalidValueError
 from dmref.files import check_writable
+from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
 from dmref.oracle.checking import check
-from dmref.oracle.grades import REQUIRABLE
-from dmref.oracle.regimes import DEFAULT_REGIMES, REGIMES
-from dmref.oracle.report import Report
-from dmref.oracle.samplers import DRAWS
-from dmref.oracle.scorecard import scorecard
+from dmref.oracle.grading.grades import REQUIRABLE
+from dmref.oracle.grading.samplers import DRAWS
+from dmref.oracle.reports.report import Report
+from dmref.oracle.reports.scorecard import scorecard
 from dmref.oracle.settings import CASES
-from dmref.oracle.targets import TIMEOUT
+from dmref.oracle.targets.target import TIMEOUT
 
 # Options that go to `check` as they are, if they are given.
 PASSED_ON = ("dtype", "require", "max_n", "max_alpha", "cases", "draws", "seed", "timeout")

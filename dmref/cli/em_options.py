@@ -16,7 +16,7 @@ from typing import Any
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import METHODS
 from dmref.estimation.mixture.fitting import DEFAULT_DIGITS
-from dmref.estimation.mixture.moves import MOVES
+from dmref.estimation.mixture.search.moves import MOVES
 from dmref.estimation.prior import GammaPrior
 
 

@@ -20,11 +20,11 @@ from typing import Any
 from dmref import DirichletMixture
 from dmref.cli import INTERRUPTED, em_options, mixture_report, reading, single_report
 from dmref.cli.outputs import check_outputs, model_files
+from dmref.counts import Counts
 from dmref.errors import InvalidValueError
 from dmref.estimation import single
-from dmref.estimation.counts import Counts
 from dmref.estimation.mixture import Interrupted, fit_mixture, score
-from dmref.estimation.mixture.finish import SPARE_DIGITS, stand_in
+from dmref.estimation.mixture.optimum.finish import SPARE_DIGITS, stand_in
 from dmref.estimation.prior import GammaPrior
 from dmref.files.models import read_model, write_mixture
 

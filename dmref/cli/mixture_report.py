@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.estimation.counts import Counts
+from dmref.counts import Counts
 from dmref.estimation.mixture import MixtureFit, Score
-from dmref.estimation.mixture.em import LOO_FLOOR
+from dmref.estimation.mixture.em.step import LOO_FLOOR
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import MEANINGS
 from dmref.files import write_table, write_text

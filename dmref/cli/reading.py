@@ -4,7 +4,7 @@ import argparse
 import sys
 from dataclasses import fields
 
-from dmref.estimation.counts import Counts
+from dmref.counts import Counts
 from dmref.files.options import CHOICES, Options
 from dmref.files.reading import read_with_remarks
 

@@ -18,8 +18,8 @@ from dmref import BetaBinomial, ChineseRestaurant, Dirichlet, DirichletMixture, 
 from dmref.arithmetic import natural
 from dmref.cli import parameters
 from dmref.cli.outputs import check_outputs, model_paths
-from dmref.distributions.sampling import METHODS
-from dmref.distributions.stream import Stream
+from dmref.distributions.sampling.counts import METHODS
+from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.urn import check_draws
 from dmref.errors import InvalidValueError
 

@@ -14,9 +14,9 @@ from dmref.cli.mixture_report import (
     show_lines,
     show_table,
 )
+from dmref.counts import Counts
 from dmref.errors import TooLargeError
 from dmref.estimation import single
-from dmref.estimation.counts import Counts
 from dmref.estimation.single import Fit
 from dmref.estimation.single.boundaries import MEANINGS
 from dmref.files import write_table

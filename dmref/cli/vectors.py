@@ -13,7 +13,7 @@ from pathlib import Path
 
 from dmref.arithmetic import FORMATS
 from dmref.files import check_writable, write_text
-from dmref.oracle.vectors import SCHEMA, vector_files
+from dmref.oracle.reports.vectors import SCHEMA, vector_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

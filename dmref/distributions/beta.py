@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from dmref.arithmetic import Interval, Real, enclosed, gamma, gauss_sum, hypergeometric_sum, rising
-from dmref.arithmetic.series import MAX_TERMS
+from dmref.arithmetic.special.series import MAX_TERMS
 from dmref.errors import TooLargeError, UndecidedError
 
 MAX_SMALLER_PARAMETER = 10**10

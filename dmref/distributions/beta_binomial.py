@@ -16,7 +16,7 @@ from dmref.arithmetic import (
     show,
     whole,
 )
-from dmref.arithmetic.series import MAX_TERMS
+from dmref.arithmetic.special.series import MAX_TERMS
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
 

@@ -18,7 +18,6 @@ from dmref.arithmetic import (
     product,
     total,
 )
-from dmref.distributions import sampling
 from dmref.distributions.beta import Beta
 from dmref.distributions.count_vectors import (
     CountVector,
@@ -29,8 +28,9 @@ from dmref.distributions.count_vectors import (
 )
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
 from dmref.distributions.multinomial import Multinomial
-from dmref.distributions.stream import Stream
-from dmref.distributions.two_stage import draw_shares
+from dmref.distributions.sampling import counts as sampling
+from dmref.distributions.sampling.stream import Stream
+from dmref.distributions.sampling.two_stage import draw_shares
 from dmref.distributions.urn import check_draws
 from dmref.errors import InvalidValueError, quote
 

@@ -23,7 +23,7 @@ from dmref.arithmetic import (
     rising_product,
     total,
 )
-from dmref.distributions import information, sampling
+from dmref.distributions import information
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
@@ -33,7 +33,8 @@ from dmref.distributions.count_vectors import (
     one_each,
 )
 from dmref.distributions.modes import dirichlet_multinomial_modes
-from dmref.distributions.stream import Stream
+from dmref.distributions.sampling import counts as sampling
+from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.urn import PolyaUrn, check_draws
 from dmref.distributions.urn_distribution import UrnDistribution
 from dmref.errors import InvalidValueError, quote

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from dmref.arithmetic import Number, Real, Vector, as_list, natural, rational_total, total
-from dmref.distributions import sampling
 from dmref.distributions.count_vectors import (
     CountVector,
     matrix_side,
@@ -18,7 +17,8 @@ from dmref.distributions.count_vectors import (
     one_each,
 )
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
-from dmref.distributions.stream import Stream, Tickets
+from dmref.distributions.sampling import counts as sampling
+from dmref.distributions.sampling.stream import Stream, Tickets
 from dmref.distributions.urn import PolyaUrn, check_draws
 from dmref.errors import InvalidValueError, TooLargeError, quote
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Self
 
 from dmref.arithmetic import Number, Real, Vector, natural, product, rational_total, total
-from dmref.distributions import sampling
 from dmref.distributions.count_vectors import category, dense, normalised, one_each
 from dmref.distributions.modes import apportionments
-from dmref.distributions.stream import Stream, Tickets
-from dmref.distributions.two_stage import draw_multinomial
+from dmref.distributions.sampling import counts as sampling
+from dmref.distributions.sampling.stream import Stream, Tickets
+from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.distributions.urn import check_draws
 from dmref.distributions.urn_distribution import UrnDistribution
 

@@ -17,7 +17,7 @@ from dmref.arithmetic import (
     rising,
     show,
 )
-from dmref.distributions.stream import Below, Stream
+from dmref.distributions.sampling.stream import Below, Stream
 from dmref.distributions.urn import check_draws
 from dmref.errors import InvalidValueError, TooLargeError, quote
 

@@ -9,7 +9,7 @@ from itertools import product
 
 from dmref.arithmetic import Number, Vector, as_list, natural
 from dmref.distributions.count_vectors import MAX_LISTED, category, dense
-from dmref.distributions.stream import Below, Stream, Tickets
+from dmref.distributions.sampling.stream import Below, Stream, Tickets
 from dmref.errors import TooLargeError, quote
 
 MAX_DRAWS = 10**9

@@ -3,8 +3,8 @@
 Each label is one way to cluster the same reads, so only one label's rows are a data set.
 """
 
+from dmref.counts import Counts
 from dmref.errors import quote
-from dmref.estimation.counts import Counts
 from dmref.files import grid
 from dmref.files.grid import Row
 from dmref.files.layout import Table

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from dmref.counts import Counts
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
-from dmref.estimation.counts import Counts
 from dmref.files.source import PathLike
 
 FORMATS = ("csv", "tsv", "dm", "ldac", "uci", "mtx", "mothur")

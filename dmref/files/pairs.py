@@ -6,8 +6,8 @@ LDA-C:  2 0:2 6:1    the number of pairs first, and ids from 0
 
 from collections.abc import Iterator
 
+from dmref.counts import Counts
 from dmref.errors import DmrefError, InvalidValueError, quote
-from dmref.estimation.counts import Counts
 from dmref.files import limits, numerals
 from dmref.files.options import Options, Reading
 from dmref.files.source import Source

@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from itertools import islice
 from typing import Any
 
+from dmref.counts import Counts
 from dmref.errors import InvalidTypeError, quote
-from dmref.estimation.counts import Counts
 from dmref.files import mothur, pairs, table, triples
 from dmref.files.options import Options, Reading
 from dmref.files.source import PathLike, Source, load

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
+from dmref.counts import Counts
 from dmref.errors import DmrefError, InvalidValueError
-from dmref.estimation.counts import Counts
 from dmref.files import columns, doubts, grid, headings, numerals
 from dmref.files.columns import Roles
 from dmref.files.layout import Table, find_table

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
+from dmref.counts import Counts
 from dmref.errors import DmrefError, quote
-from dmref.estimation.counts import Counts
 from dmref.files import limits, numerals
 from dmref.files.options import Options, Reading
 from dmref.files.source import Source

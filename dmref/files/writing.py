@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain, repeat
 from typing import TypeVar
 
+from dmref.counts import Counts, as_counts
 from dmref.distributions.count_vectors import dense
 from dmref.errors import TooLargeError
-from dmref.estimation.counts import Counts, as_counts
 from dmref.files import limits, pairs, triples
 from dmref.files.atomic import write_text
 from dmref.files.options import Options

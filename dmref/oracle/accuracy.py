@@ -8,11 +8,11 @@ from typing import Any
 
 from dmref.arithmetic import BinaryFormat
 from dmref.errors import InvalidValueError
-from dmref.oracle.cases import Case
-from dmref.oracle.domain import Domain, binary_format
-from dmref.oracle.protocol import NoAnswer, named
-from dmref.oracle.targets import TIMEOUT, Target, open_target
-from dmref.oracle.values import judge_value
+from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.domain import Domain, binary_format
+from dmref.oracle.grading.values import judge_value
+from dmref.oracle.targets.protocol import NoAnswer, named
+from dmref.oracle.targets.target import TIMEOUT, Target, open_target
 
 # Several points a cell, since one alone may be right by luck.
 SHARES = [(37, 63), (21, 32, 47), (11, 17, 29, 43)]  # in hundredths

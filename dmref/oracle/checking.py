@@ -9,22 +9,23 @@ from typing import Any
 
 from dmref.arithmetic import Number, natural
 from dmref.errors import DmrefError
-from dmref.oracle import samplers, settings
-from dmref.oracle.baselines import Baseline
-from dmref.oracle.cases import Case, domain_of, value_cases
-from dmref.oracle.causes import likely_cause
-from dmref.oracle.corpora import fitter_cases
-from dmref.oracle.domain import Domain, binary_format
-from dmref.oracle.grades import Grade
+from dmref.oracle import settings
+from dmref.oracle.cases.case import Case, domain_of, value_cases
+from dmref.oracle.cases.corpora import fitter_cases
+from dmref.oracle.cases.domain import Domain, binary_format
+from dmref.oracle.cases.regimes import DEFAULT_REGIMES
+from dmref.oracle.grading import samplers
+from dmref.oracle.grading.causes import likely_cause
+from dmref.oracle.grading.grades import Grade
+from dmref.oracle.grading.outcomes import Finding, Outcome
+from dmref.oracle.grading.shrinking import complexity, shrink
+from dmref.oracle.grading.values import judge_value
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.outcomes import Finding, Outcome
-from dmref.oracle.protocol import NoAnswer
-from dmref.oracle.regimes import DEFAULT_REGIMES
-from dmref.oracle.report import Report
+from dmref.oracle.reports.baselines import Baseline
+from dmref.oracle.reports.report import Report
 from dmref.oracle.settings import Settings
-from dmref.oracle.shrinking import complexity, shrink
-from dmref.oracle.targets import TIMEOUT, Target, open_target
-from dmref.oracle.values import judge_value
+from dmref.oracle.targets.protocol import NoAnswer
+from dmref.oracle.targets.target import TIMEOUT, Target, open_target
 
 # Hangs and crashes are slow, so after these many the rest of the cases are left out.
 PATIENCE_PER_REGIME = {"hang": 1, "crash": 3}
@@ -136,7 +137,7 @@ class _Run:
                 return self.explained(judge_value(case, self.target, kind))
             if case.operation == "sample":
                 return samplers.judge_sampler(case, self.target, self.threshold)
-            from dmref.oracle import fitters  # few targets need the estimators loaded
+            from dmref.oracle.grading import fitters  # few targets need the estimators loaded
 
             judge = fitters.judge_fit if case.operation == "fit" else fitters.judge_mixture
             return judge(case, self.target, kind)

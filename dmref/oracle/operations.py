@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from dmref.distributions import BetaBinomial, DirichletMixture, DirichletMultinomial
-from dmref.oracle.domain import Dice
-from dmref.oracle.regimes import REGIMES, Point
+from dmref.oracle.cases.domain import Dice
+from dmref.oracle.cases.regimes import REGIMES, Point
 
 WEIGHT_UNITS = 64  # mixture weights are multiples of 1/64, so they sum to exactly 1 in any format
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term

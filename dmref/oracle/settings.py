@@ -8,10 +8,10 @@ from typing import Any
 
 from dmref.arithmetic import FLOAT64, Number, exact, natural
 from dmref.errors import InvalidValueError, TooLargeError, quote
-from dmref.oracle.domain import Domain
-from dmref.oracle.grades import REQUIRABLE, Grade
-from dmref.oracle.protocol import PARAMETERS
-from dmref.oracle.regimes import REGIMES, chosen
+from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.regimes import REGIMES, chosen
+from dmref.oracle.grading.grades import REQUIRABLE, Grade
+from dmref.oracle.targets.protocol import PARAMETERS
 
 CASES = 20
 MAX_CASES = 100_000

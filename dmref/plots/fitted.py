@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from dmref.arithmetic import Real
+from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture, count_vectors
 from dmref.errors import InvalidValueError, TooLargeError, quote
-from dmref.estimation.counts import Counts, as_counts
 from dmref.estimation.single import fit
 from dmref.plots.canvas import BLUE, GREY, ORANGE, label, new_figure, open_frame
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import mpmath
 
 from dmref import fit_mixture, read_counts, read_mixture
-from dmref.estimation.mixture.em import EM
-from dmref.estimation.mixture.factors import Data
-from dmref.estimation.mixture.kernel import Model
-from dmref.estimation.mixture.methods import Method
-from dmref.estimation.mixture.numbers import Decimals
+from dmref.estimation.mixture.em.factors import Data
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import Method
+from dmref.estimation.mixture.em.numbers import Decimals
+from dmref.estimation.mixture.em.step import EM
 
 DMN = """
 suppressMessages(library(DirichletMultinomial))

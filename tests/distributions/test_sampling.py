@@ -16,7 +16,7 @@ from dmref import (
     Multinomial,
     PolyaUrn,
 )
-from dmref.distributions.stream import Stream
+from dmref.distributions.sampling.stream import Stream
 from tests.distributions.small import alphas, positives, table
 from tests.reference import assert_frequencies, every_stream, expect, pushed, urn_law
 

@@ -4,7 +4,7 @@ import pytest
 import scipy.sparse
 
 from dmref import DmrefError
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 
 ROWS = [(2, 0, 1), (0, 4, 0), (0, 0, 0)]
 

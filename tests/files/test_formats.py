@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dmref import DmrefError, InvalidValueError, TooLargeError, read_counts, write_counts
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 from dmref.files import FORMATS, limits, read_mixture
 
 COUNT = st.one_of(st.just(0), st.integers(0, 9), st.integers(0, 10**18))

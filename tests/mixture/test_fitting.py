@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from dmref import DirichletMixture, DmrefError, em_step, fit, fit_mixture
 from dmref.arithmetic import total
 from dmref.estimation.mixture import METHODS, Interrupted
-from dmref.estimation.mixture.em import LOO_FLOOR
+from dmref.estimation.mixture.em.step import LOO_FLOOR
 from dmref.estimation.prior import GammaPrior
 from tests.mixture.cases import ROWS, TWO_TOPICS, flat
 

@@ -11,7 +11,7 @@ from scipy import stats
 
 from dmref import DirichletMixture, InvalidValueError, Real, score, select
 from dmref.arithmetic import multinomial_coefficient, product, total
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 from dmref.estimation.mixture.evaluation import Rounded
 from dmref.estimation.mixture.scoring import halves
 from tests.mixture.cases import ROWS, TWO_TOPICS, problems

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 from dmref import DirichletMixture, InvalidValueError, TooLargeError, em_step
 from dmref.arithmetic import product
-from dmref.estimation.counts import as_counts
-from dmref.estimation.mixture import METHODS, kernel
-from dmref.estimation.mixture.em import EM, FEWEST_DRAWS, FEWEST_ROWS
-from dmref.estimation.mixture.factors import Factors, distinct_rows
-from dmref.estimation.mixture.kernel import Model
-from dmref.estimation.mixture.methods import checked_method
-from dmref.estimation.mixture.numbers import FLOATS, Decimals
+from dmref.counts import as_counts
+from dmref.estimation.mixture import METHODS
+from dmref.estimation.mixture.em import kernel
+from dmref.estimation.mixture.em.factors import Factors, distinct_rows
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import checked_method
+from dmref.estimation.mixture.em.numbers import FLOATS, Decimals
+from dmref.estimation.mixture.em.step import EM, FEWEST_DRAWS, FEWEST_ROWS
 from tests.mixture.cases import TWO_TOPICS, flat, problems
 
 

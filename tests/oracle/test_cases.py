@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import dmref
 from dmref import strategies
 from dmref.arithmetic import FORMATS
-from dmref.oracle.cases import value_cases
-from dmref.oracle.domain import Domain
+from dmref.oracle.cases.case import value_cases
+from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.regimes import DEFAULT_REGIMES, REGIMES
 from tests.oracle.documented import careful, textbook
 
 

@@ -5,10 +5,10 @@ from decimal import Decimal
 import pytest
 
 from dmref.arithmetic import FORMATS
-from dmref.oracle.cases import Case
-from dmref.oracle.expectations import expectations
-from dmref.oracle.grades import Grade
-from dmref.oracle.protocol import named
+from dmref.oracle.cases.case import Case
+from dmref.oracle.grading.expectations import expectations
+from dmref.oracle.grading.grades import Grade
+from dmref.oracle.targets.protocol import named
 
 U = 2.0**-53
 

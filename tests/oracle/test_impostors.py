@@ -6,11 +6,11 @@ import pytest
 
 import dmref
 from dmref.arithmetic import FORMATS
-from dmref.oracle.cases import Case
-from dmref.oracle.fitters import judge_fit
+from dmref.oracle.cases.case import Case
+from dmref.oracle.grading.fitters import judge_fit
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.protocol import PARAMETERS
-from dmref.oracle.targets import open_target
+from dmref.oracle.targets.protocol import PARAMETERS
+from dmref.oracle.targets.target import open_target
 from dmref.testing import assert_conforms
 from tests.oracle import honest, second_opinion
 from tests.oracle.documented import careful, textbook

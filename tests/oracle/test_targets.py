@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import dmref
-from dmref.oracle import channels
+from dmref.oracle.targets import channels
 from tests.oracle.documented import careful, listing
 
 FEW = {"regimes": "ordinary", "cases": 2}

@@ -9,7 +9,7 @@ import pytest
 from flint import arb
 
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.protocol import flattened
+from dmref.oracle.targets.protocol import flattened
 from tests.conftest import ROOT
 from tests.oracle import second_opinion
 from tests.oracle.second_opinion import ball, nearest_float, precisely

@@ -20,7 +20,7 @@ from dmref import (
     write_counts,
     write_mixture,
 )
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 
 MIXTURE = DirichletMixture([0.25, 0.75], [[8, 1, 0], [2, 3, 6]])
 FAMILIES = [3, 24, 104, 286, 670, 1033, 1343, 1112, 829, 478, 181, 45, 7]  # Geissler's, in Saxony

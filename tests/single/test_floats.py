@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dmref import GammaPrior
-from dmref.estimation.floats import harmonics, log_rising
+from dmref.arithmetic.special.floats import harmonic_sums, log_rising
 from tests.reference import precision
 
 
@@ -20,7 +20,7 @@ def test_the_sums_keep_their_digits_at_any_size(a, n):
         log = float(high.lgamma() - low.lgamma())
         sums = float(high.digamma() - low.digamma()), float(arb(2).zeta(low) - arb(2).zeta(high))
     assert log_rising(a, n) == pytest.approx(log, rel=1e-14, abs=1e-14)
-    assert harmonics(a, n) == pytest.approx(sums, rel=1e-14, abs=0)
+    assert harmonic_sums(a, [n], [1]) == pytest.approx(sums, rel=1e-14, abs=0)
 
 
 def test_the_prior_is_a_density_in_log_alpha():

@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from scipy.stats import betabinom
 
 from dmref import GammaPrior, fit
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 from dmref.estimation.single import search
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.proof import Box, is_proved

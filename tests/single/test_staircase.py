@@ -4,7 +4,7 @@ from flint import arb
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dmref.arithmetic.staircase import _Staircase
+from dmref.arithmetic.special.harmonic import _Staircase
 from dmref.estimation.single.tally import Histogram
 from tests.reference import ball, precision
 

@@ -18,7 +18,7 @@ from dmref import (
     fit,
     fit_moments,
 )
-from dmref.arithmetic.normal import normal_tail
+from dmref.arithmetic.special.normal import normal_tail
 from tests.reference import ball, precision
 from tests.single.reference import SAXONY_FAMILIES, SAXONY_ROWS, is_rounding_of
 

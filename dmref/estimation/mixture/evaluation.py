@@ -17,13 +17,13 @@ from typing import Any
 
 from dmref.arithmetic import Interval, Real, decimal_context, enclosed, product
 from dmref.arithmetic import multinomial_coefficient as orderings
+from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError
-from dmref.estimation.counts import Counts
-from dmref.estimation.mixture import kernel
-from dmref.estimation.mixture.factors import Data, Row, Values
-from dmref.estimation.mixture.kernel import Model, Tally
-from dmref.estimation.mixture.numbers import Decimals
+from dmref.estimation.mixture.em import kernel
+from dmref.estimation.mixture.em.factors import Data, Row, Values
+from dmref.estimation.mixture.em.kernel import Model, Tally
+from dmref.estimation.mixture.em.numbers import Decimals
 
 MAX_EXACT_CELLS = 10_000  # past this, cells times components, no exact value is looked for
 WORD_DIGITS = 19  # Decimal works in words of so many digits

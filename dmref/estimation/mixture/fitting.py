@@ -10,19 +10,19 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic import Number, exact, natural
+from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError, quote
-from dmref.estimation.counts import Counts, as_counts
-from dmref.estimation.mixture.em import EM, HIGHEST, LOWEST
-from dmref.estimation.mixture.factors import Data, distinct_rows
-from dmref.estimation.mixture.finish import Finish, published
-from dmref.estimation.mixture.kernel import Model
-from dmref.estimation.mixture.methods import checked_method, checked_mixture, default_method
-from dmref.estimation.mixture.numbers import FLOATS
+from dmref.estimation.mixture.em.factors import Data, distinct_rows
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
+from dmref.estimation.mixture.em.numbers import FLOATS
+from dmref.estimation.mixture.em.runs import Limits, Run, Watch
+from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
+from dmref.estimation.mixture.optimum.finish import Finish, published
 from dmref.estimation.mixture.result import MixtureFit, float_shares
-from dmref.estimation.mixture.runs import Limits, Run, Watch
-from dmref.estimation.mixture.search import Search, effort
-from dmref.estimation.mixture.strength import choose_strength
+from dmref.estimation.mixture.search.attempts import Search, effort
+from dmref.estimation.mixture.search.strength import choose_strength
 from dmref.estimation.prior import GammaPrior
 
 DEFAULT_DIGITS, MAX_DIGITS = 10, 1_000

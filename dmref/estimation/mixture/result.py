@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import combinations
 
 from dmref.arithmetic import Real, Vector
-from dmref.estimation.mixture.em import LOO_FLOOR
+from dmref.estimation.mixture.em.step import LOO_FLOOR
 from dmref.estimation.mixture.scoring import Score
 from dmref.estimation.prior import GammaPrior
 

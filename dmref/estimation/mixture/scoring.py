@@ -9,14 +9,14 @@ from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import Real
+from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
-from dmref.distributions.stream import Stream
-from dmref.distributions.two_stage import draw_multinomial
+from dmref.distributions.sampling.stream import Stream
+from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.errors import InvalidValueError
-from dmref.estimation.counts import Counts, as_counts
+from dmref.estimation.mixture.em.factors import Row
+from dmref.estimation.mixture.em.methods import checked_mixture
 from dmref.estimation.mixture.evaluation import Evaluation, Rounded, row_name
-from dmref.estimation.mixture.factors import Row
-from dmref.estimation.mixture.methods import checked_mixture
 
 MAX_COINS = 1_000  # a larger count is halved by one binomial draw
 SMOOTH = "Fit with the method smoothed or map, which leave no alpha at 0"

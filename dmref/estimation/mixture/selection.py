@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import Number, Real, as_list, gamma, product, total
-from dmref.distributions.stream import Stream
+from dmref.counts import Counts, as_counts
+from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError
-from dmref.estimation.counts import Counts, as_counts
+from dmref.estimation.mixture.em.factors import distinct_rows
+from dmref.estimation.mixture.em.methods import default_method
 from dmref.estimation.mixture.evaluation import Rounded
-from dmref.estimation.mixture.factors import distinct_rows
 from dmref.estimation.mixture.fitting import fit_mixture
-from dmref.estimation.mixture.methods import default_method
 from dmref.estimation.mixture.result import MixtureFit
 from dmref.estimation.mixture.scoring import Score, at_least, score
 from dmref.estimation.prior import GammaPrior

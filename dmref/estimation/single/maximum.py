@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.estimation.counts import as_counts
+from dmref.counts import as_counts
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import Boundary, limit_likelihood, plain_boundary
 from dmref.estimation.single.objective import Objective

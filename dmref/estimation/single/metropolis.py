@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import exp, lgamma, log, log1p
 
-from dmref.distributions.stream import Stream
+from dmref.arithmetic.special.floats import log_rising
+from dmref.distributions.sampling.stream import Stream
 from dmref.errors import TooLargeError
-from dmref.estimation.floats import log_rising
 from dmref.estimation.single.newton import Tangent
 from dmref.estimation.single.tally import Histogram
 

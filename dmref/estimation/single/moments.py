@@ -12,8 +12,8 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic import Number, Vector
+from dmref.counts import as_counts
 from dmref.distributions import DirichletMultinomial, Multinomial
-from dmref.estimation.counts import as_counts
 from dmref.estimation.single.boundaries import (
     Boundary,
     Vertices,

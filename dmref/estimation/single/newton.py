@@ -16,7 +16,7 @@ from operator import mul
 from typing import Any
 
 from dmref.arithmetic import Real, bits_for, decimal_context
-from dmref.estimation.floats import harmonics
+from dmref.arithmetic.special.floats import harmonic_sums
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.tally import Histogram
 
@@ -109,8 +109,5 @@ class Tangent:
 
 
 def _float_sums(counts: Histogram, a: float, slope: float, curvature: float) -> tuple[float, float]:
-    for start, length, rows in counts.steps:
-        first, second = harmonics(a + start, length)
-        slope += rows * first
-        curvature += rows * second
-    return slope, curvature
+    first, second = harmonic_sums(a, [n for n, _ in counts.pairs], [t for _, t in counts.pairs])
+    return slope + first, curvature + second

@@ -9,7 +9,7 @@ half of the usual one: P(Z > sqrt(statistic)) for a standard normal Z.
 from typing import NamedTuple
 
 from dmref.arithmetic import Real
-from dmref.arithmetic.normal import normal_tail
+from dmref.arithmetic.special.normal import normal_tail
 
 
 class OverdispersionTest(NamedTuple):

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dmref.arithmetic import Interval, Real, enclosed
-from dmref.arithmetic.hull import hull
-from dmref.arithmetic.staircase import staircase_terms
-from dmref.arithmetic.symbolic import NotExact
+from dmref.arithmetic.expressions.symbolic import NotExact
+from dmref.arithmetic.interval import hull
+from dmref.arithmetic.special.harmonic import staircase_terms
 from dmref.errors import TooLargeError, UndecidedError
 from dmref.estimation.single.newton import Scalar
 from dmref.estimation.single.objective import Alpha, Objective

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import natural
-from dmref.distributions.stream import Stream
+from dmref.counts import as_counts
+from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError, TooLargeError
-from dmref.estimation.counts import as_counts
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.diagnostics import Estimate, estimate
 from dmref.estimation.single.metropolis import Chain

@@ -19,9 +19,9 @@ from math import lgamma
 from typing import TypeVar
 
 from dmref.arithmetic import Real, factorial, product, rising
-from dmref.arithmetic.staircase import harmonic_staircase
+from dmref.arithmetic.special.harmonic import harmonic_staircase
+from dmref.counts import Counts
 from dmref.errors import TooLargeError
-from dmref.estimation.counts import Counts
 
 MAX_DRAWS = 10**30
 

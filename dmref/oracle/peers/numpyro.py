@@ -7,7 +7,7 @@ import jax
 import numpyro
 from numpyro.distributions import BetaBinomial, DirichletMultinomial
 
-from dmref.oracle.protocol import DTYPE_VARIABLE
+from dmref.oracle.targets.protocol import DTYPE_VARIABLE
 
 __version__ = f"{numpyro.__version__} on jax {jax.__version__}"
 DTYPE = os.environ.get(DTYPE_VARIABLE, "float64")

@@ -7,7 +7,7 @@ import pyro
 import torch
 from pyro.distributions import BetaBinomial, DirichletMultinomial
 
-from dmref.oracle.protocol import DTYPE_VARIABLE
+from dmref.oracle.targets.protocol import DTYPE_VARIABLE
 
 __version__ = f"{pyro.__version__} on torch {torch.__version__}"
 DTYPE = getattr(torch, os.environ.get(DTYPE_VARIABLE, "float64"))

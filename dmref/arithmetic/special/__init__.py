@@ -1,0 +1,1 @@
+"""Factorials, harmonic sums and series, as `Real`s and in floats and Decimals."""

@@ -1,0 +1,1 @@
+"""Seeded random bits, and the samplers that use them."""

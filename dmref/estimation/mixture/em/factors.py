@@ -1,0 +1,130 @@
+"""The layout that makes EM fast: each row as a list of places in a table that all share.
+
+A row's probability is made of rising factorials alpha_k (alpha_k + 1) ... (alpha_k + n - 1).
+A corpus has far fewer distinct pairs (k, n) than counts, so each is worked out once, in a table,
+and a row is then one `itemgetter` over that table. The first `STEPS` factors are multiplied in
+one by one. The rest are one *leap*, so that a count of 10^9 costs no more than a count of 10.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, compress, pairwise
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from dmref.counts import Counts
+from dmref.distributions.sampling.stream import Stream
+from dmref.errors import InvalidValueError, TooLargeError
+
+Value: TypeAlias = Any  # a float in the search, a Decimal in the finish
+Values: TypeAlias = list[Value]
+Row: TypeAlias = Mapping[int, int]
+
+STEPS = 8  # from here on, Stirling's series is as good as a float
+MAX_TOTAL = 10**12  # keeps a row's rising factorials within Decimal's exponents
+
+
+def _picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
+    """A function that picks these places from a list, however few they are."""
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+
+
+class Factors:
+    """The table has a place for each of `steps`, and then one for each length in `leaps`.
+
+    Each of `links` joins a place to the one whose product it continues.
+
+    >>> factors = Factors([{0: 2}, {0: 1, 1: 1000}])
+    >>> factors.steps[:3], factors.leaps, factors.links[0], factors.places
+    ([(0, 0), (0, 1), (1, 0)], [(1, [992])], (1, 0), [[1], [0, 10]])
+    """
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        seen: defaultdict[int, list[int]] = defaultdict(list)
+        for k, n in sorted({cell for row in rows for cell in row.items()}):
+            seen[k].append(n)
+        # (k, j) stands for the factor alpha_k + j, and a length for (alpha_k + STEPS)^(length).
+        self.steps = [(k, j) for k, counts in seen.items() for j in range(min(counts[-1], STEPS))]
+        long = {k: counts for k, counts in seen.items() if counts[-1] > STEPS}
+        self.leaps = [(k, [n - STEPS for n in counts if n > STEPS]) for k, counts in long.items()]
+        self.cells = [(k, j + 1) for k, j in self.steps]  # each place's category and count
+        self.cells += [(k, STEPS + length) for k, lengths in self.leaps for length in lengths]
+        place = {cell: p for p, cell in enumerate(self.cells)}
+        self.links = [(p, place[k, min(n - 1, STEPS)]) for (k, n), p in place.items() if n > 1]
+        self.places = [sorted(map(place.__getitem__, row.items())) for row in rows]
+        self.pickers = [_picker(places) for places in self.places]
+
+    @cached_property
+    def _holders(self) -> list[Callable[[Values], Sequence[Value]]]:
+        """For each place, a picker of the rows that have it."""
+        holders: list[list[int]] = [[] for _ in self.cells]
+        for i, places in enumerate(self.places):
+            for place in places:
+                holders[place].append(i)
+        return [_picker(rows) for rows in holders]
+
+    def masses(self, row_masses: Values, zero: Value) -> Values:
+        """For each place, the summed mass of the rows that have it."""
+        if 3 * row_masses.count(zero) < 2 * len(row_masses):
+            return [sum(pick(row_masses), zero) for pick in self._holders]
+        # Most rows have no part in this component, as is usual with text: visit only the others.
+        masses = [zero] * len(self.cells)
+        for places, mass in compress(zip(self.places, row_masses, strict=True), row_masses):
+            for place in places:
+                masses[place] += mass
+        return masses
+
+
+class Data:
+    """Rows with their frequencies, and the factors above and below the line of their pmf."""
+
+    def __init__(self, rows: Sequence[Row], frequencies: Sequence[int], categories: int) -> None:
+        self.rows, self.frequencies, self.categories = rows, frequencies, categories
+        self.totals = [sum(row.values()) for row in rows]
+        self.longest = max(self.totals, default=0)
+        if self.longest > MAX_TOTAL:
+            raise TooLargeError(
+                "a row's total is past the limit of 10^12 for fitting and scoring mixtures; "
+                "DirichletMixture.logpmf takes rows of any size"
+            )
+        self.above = Factors(rows)
+        self.below = Factors([{0: total} if total else {} for total in self.totals])
+        self.size = sum(frequencies)
+        self.cells = sum(map(len, rows))
+
+    def split(self, stream: Stream) -> tuple[Data, Data]:
+        """Four samples in five, and the fifth. The copies of a row are shared out likewise."""
+        order = list(range(len(self.rows)))
+        stream.shuffle(order)
+        ends = accumulate((self.frequencies[i] for i in order), initial=0)
+        held = {i: b // 5 - a // 5 for i, (a, b) in zip(order, pairwise(ends), strict=True)}
+        kept = {i: self.frequencies[i] - held[i] for i in order}
+        return self._part(kept), self._part(held)
+
+    def _part(self, frequencies: dict[int, int]) -> Data:
+        used = sorted(i for i in frequencies if frequencies[i])
+        return Data([self.rows[i] for i in used], [frequencies[i] for i in used], self.categories)
+
+
+def distinct_rows(counts: Counts) -> Data:
+    """The rows that say something, each once, in an order that owes nothing to the one given."""
+    times: Counter[tuple[tuple[int, int], ...]] = Counter()
+    for row, frequency in zip(counts.rows, counts.frequencies, strict=True):
+        if row and frequency:
+            times[tuple(sorted(row.items()))] += frequency
+    if not times:
+        raise InvalidValueError("there is nothing to fit: every row is empty")
+    if times.total() > MAX_TOTAL:
+        raise TooLargeError("the frequencies add up to more than the limit of 10^12 samples")
+    # A category's sum names it in a way that survives renumbering, ties apart.
+    sums = [0] * counts.categories
+    for cells, frequency in times.items():
+        for k, n in cells:
+            sums[k] += n * frequency
+    order = sorted(times, key=lambda cells: (sorted([(sums[k], n) for k, n in cells]), cells))
+    return Data([dict(cells) for cells in order], [times[c] for c in order], counts.categories)

@@ -1,0 +1,89 @@
+"""A run of EM: following its steps until a rule says stop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from dmref.estimation.mixture.em.acceleration import noise
+from dmref.estimation.mixture.em.factors import Value
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import Method
+from dmref.estimation.mixture.em.step import EM, Step
+
+PATIENCE = 20  # steps without progress, after which rounding is taken to be in the way
+
+
+class Limits(NamedTuple):
+    """The user's limits on a run: its length, and the log-likelihood's least relative change."""
+
+    iterations: int | None = None
+    epsilon: float | None = None
+
+
+class Run(NamedTuple):
+    method: Method
+    model: Model
+    objective: float
+    trace: tuple[float, ...]  # the log-likelihood after each step
+    stopped: str | None = None  # the limit that ended it for good, if one did
+
+
+# Says, after each step, whether to stop.
+Rule = Callable[[Step], bool]
+Watch = Callable[[Run], None]
+
+
+def follow(
+    em: EM,
+    steps: Iterable[Step],
+    rule: Rule,
+    limits: Limits,
+    watch: Watch | None,
+    trace: tuple[float, ...] = (),
+) -> Run:
+    """The run that extends `trace` by steps, until the rule or a limit stops it."""
+    for step in steps:
+        trace, stopped = (*trace, step.loglik), None
+        if len(trace) == limits.iterations:
+            stopped = "iterations"
+        elif limits.epsilon and len(trace) > 1 and not step.annealed:
+            small = abs(trace[-1] - trace[-2]) < limits.epsilon * abs(trace[-1])
+            stopped = "epsilon" if small else None
+        run = Run(em.method, step.model, step.objective, trace, stopped)
+        if watch:
+            watch(run)
+        if stopped or (not step.annealed and rule(step)):
+            return run
+    raise AssertionError("the steps have no end")
+
+
+def levelled(bar: float) -> Rule:
+    """Enough to rank a start: it gains next to nothing, or too little to pass the bar."""
+    objectives: list[float] = []
+
+    def rule(step: Step) -> bool:
+        objectives.append(step.objective)
+        if len(objectives) < 4:
+            return False
+        gain = abs(step.objective - objectives[-4])
+        least = max(0.01, 1e-7 * abs(step.objective), (bar - step.objective) / 5)
+        return gain < least or len(objectives) > 200
+
+    return rule
+
+
+def stationary(em: EM, tolerance: Value) -> Rule:
+    """The change is within the tolerance, or neither it nor the objective improves any more."""
+    least, highest, idle = float("inf"), -float("inf"), 0
+
+    def rule(step: Step) -> bool:
+        nonlocal least, highest, idle
+        if step.change < least or step.objective > highest + noise(em, step):
+            least, highest, idle = step.change, max(highest, step.objective), 0
+        idle += 1
+        # A weight on its way to 0 changes by a steady factor, while the objective stands still.
+        patience = PATIENCE if step.change < 1e-6 else 10 * PATIENCE
+        return bool(step.change <= tolerance) or idle > patience
+
+    return rule

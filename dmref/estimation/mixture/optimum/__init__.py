@@ -1,0 +1,1 @@
+"""From the search's floats to the digits of the optimum."""

@@ -1,0 +1,1 @@
+"""How to judge an answer."""

@@ -1,0 +1,176 @@
+"""Likely causes. Each is a hypothesis that predicts the wrong answer, or the size of its error.
+
+These are guesses for a person to follow up, so plain floats serve. No grade depends on them.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from dmref.arithmetic import FLOAT64, FORMATS, BinaryFormat, multinomial_coefficient
+from dmref.errors import DmrefError
+from dmref.oracle.cases.case import Case, in_format
+from dmref.oracle.grading.outcomes import Outcome
+from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.targets.protocol import flattened
+
+FLOAT32 = FORMATS["float32"]
+LOGS = ("logpmf", "betabinom_logpmf", "mixture_logpmf")
+TAILS = ("betabinom_cdf", "betabinom_sf")
+MOMENTS = ("mean", "var", "cov")
+ROUNDINGS = 8  # how many roundings of its largest term a formula is taken to suffer
+ENORMOUS = 10**400  # at so many times alpha, the distribution is the multinomial to every digit
+
+MULTINOMIAL = "a multinomial where a Dirichlet-multinomial was due"
+
+
+class Clue(NamedTuple):
+    case: Case
+    entry: int
+    got: float
+    truth: float
+    kind: BinaryFormat
+
+    @property
+    def u(self) -> float:
+        return float(self.kind.unit_roundoff)
+
+    @property
+    def gap(self) -> float:
+        return abs(self.got - self.truth)
+
+    def truth_with(self, **changes: Any) -> float:
+        answer = OPERATIONS[self.case.operation].truth(**{**self.case.arguments, **changes})
+        return float(flattened(answer)[self.entry])
+
+
+def likely_cause(outcome: Outcome, kind: BinaryFormat) -> str:
+    """The first hypothesis that fits, or "" if none does."""
+    assert outcome.got is not None and outcome.truth is not None
+    clue = Clue(outcome.case, outcome.entry or 0, outcome.got, float(outcome.truth), kind)
+    if not math.isfinite(clue.truth):
+        return "counts that cannot occur are not caught"
+    # A wrong quantile is a small whole number, which would fit the other hypotheses by chance.
+    quantile = clue.case.operation == "betabinom_ppf"
+    for hypothesis in (_complement, _cancellation) if quantile else _HYPOTHESES:
+        with suppress(ArithmeticError, DmrefError):
+            if cause := hypothesis(clue):
+                return cause
+    return ""
+
+
+def _out_of_range(clue: Clue) -> str:
+    if math.isfinite(clue.got):
+        return ""
+    underflows = clue.truth < math.log(clue.kind.smallest_subnormal)
+    if clue.case.operation in LOGS and clue.got < 0 and underflows:
+        return "a probability underflowed before its log was taken"
+    return "overflow, 0/0 or infinity minus infinity along the way"
+
+
+def _another_formula(clue: Clue) -> str:
+    """The answer is the right one to another question."""
+    if not clue.got or (clue.got.is_integer() and clue.gap <= _log_gamma_noise(clue, clue.u)):
+        return ""  # cancellation leaves whole numbers, which match other answers by chance
+    for cause, value in _other_answers(clue):
+        if abs(clue.got - value) <= min(clue.gap, abs(value)) * max(1e-6, 16 * clue.u):
+            return cause
+    return ""
+
+
+def _other_answers(clue: Clue) -> Iterator[tuple[str, float]]:
+    operation, given = clue.case.operation, clue.case.arguments
+    if operation in (*LOGS, "pmf"):
+        x = given.get("x") or [given["k"], given["n"] - given["k"]]
+        log = float(multinomial_coefficient(x).log())
+        value = clue.truth * math.exp(-log) if operation == "pmf" else clue.truth - log
+        yield "the multinomial coefficient is missing", value
+    if "weights" in given:
+        equal = [f"1/{len(given['weights'])}"] * len(given["weights"])
+        yield "the weights are ignored", clue.truth_with(weights=equal)
+    if operation in TAILS:
+        shifted = clue.truth_with(k=given["k"] - 1)
+        yield "k is on the wrong side: cdf counts it, sf does not", shifted
+    if "a" in given:
+        yield "a and b are swapped", clue.truth_with(a=given["b"], b=given["a"])
+    if operation in ("logpmf", "pmf", "var", "cov"):
+        limit = [ENORMOUS * Fraction(alpha) for alpha in given["alpha"]]
+        yield MULTINOMIAL, clue.truth_with(alpha=limit)
+
+
+def _complement(clue: Clue) -> str:
+    """1 - p is a whole multiple of u, however small it is."""
+    if 1 - clue.case.arguments.get("q", 0) < min(1e-9, clue.u * _largest_terms(clue)):
+        return "a tail computed as 1 - cdf"
+    on_grid = clue.case.operation in TAILS and (clue.got / clue.u).is_integer()
+    if not on_grid or clue.truth > 1e-3 or clue.gap > min(1e-3, clue.u * _largest_terms(clue)):
+        return ""
+    other = "cdf" if clue.case.operation == "betabinom_sf" else "sf"
+    return f"a tail computed as 1 - {other}"
+
+
+def _one_minus_share(clue: Clue) -> str:
+    if clue.case.operation not in ("var", "cov"):
+        return ""
+    n, total = clue.case.n, sum(clue.case.alphas)
+    noise = ROUNDINGS * clue.u * n * ((n + total) / (1 + total))
+    fits = max(clue.case.alphas) > 0.9 * total and clue.gap <= noise
+    return "cancellation in 1 - p, where one alpha dominates" if fits else ""
+
+
+def _cancellation(clue: Clue) -> str:
+    if clue.gap > _log_gamma_noise(clue, clue.u):
+        return ""
+    if clue.case.operation == "score":
+        return "cancellation in digamma"
+    n, total = clue.case.n, sum(clue.case.alphas)
+    if max(n, total) < 1_000:
+        return "cancellation in log-gamma"
+    return f"cancellation in log-gamma at large {'n' if n > total else 'alpha'}"
+
+
+def _single_precision(clue: Clue) -> str:
+    """The answer has few bits, or is the right one for parameters rounded to float32."""
+    u = float(FLOAT32.unit_roundoff)
+    noise = max(_log_gamma_noise(clue, u), ROUNDINGS * u * abs(clue.truth))
+    if clue.kind != FLOAT64 or clue.gap > noise or not clue.got:
+        return ""
+    few_bits = (math.frexp(clue.got)[0] * 2**32).is_integer()
+    narrowed = {name: in_format(value, FLOAT32) for name, value in clue.case.arguments.items()}
+    explained = few_bits or abs(clue.got - clue.truth_with(**narrowed)) < clue.gap / 100
+    return "float32 inside" if explained else ""
+
+
+def _largest_terms(clue: Clue) -> float:
+    """About ROUNDINGS times the size of the log-gamma terms in the usual formula."""
+    case = clue.case
+    ends = [case.n + 1.0, case.n + sum(case.alphas), *filter(None, case.alphas)]
+    return ROUNDINGS * sum(abs(math.lgamma(z)) for z in ends)
+
+
+def _log_gamma_noise(clue: Clue, u: float) -> float:
+    """How far rounding those terms can move the answer."""
+    operation = clue.case.operation
+    if operation in MOMENTS:
+        return 0.0
+    if operation == "score":
+        ends = [clue.case.n + sum(clue.case.alphas), *filter(None, clue.case.alphas)]
+        return ROUNDINGS * u * max(1 / z + abs(math.log(z)) for z in ends)
+    noise = u * _largest_terms(clue)
+    if operation in LOGS:
+        return noise
+    if operation == "betabinom_ppf":
+        return math.inf if noise > 1e-3 else 0.0
+    return math.inf if noise > 1 else math.expm1(noise) * (1 if operation in TAILS else clue.truth)
+
+
+_HYPOTHESES: tuple[Callable[[Clue], str], ...] = (
+    _out_of_range,
+    _another_formula,
+    _complement,
+    _one_minus_share,
+    _cancellation,
+    _single_precision,
+)

@@ -1,0 +1,111 @@
+"""Judging a fitter by its claim and not its path: its parameters are scored again, exactly.
+
+Each failure comes with a proof, which is a set of parameters with a higher likelihood.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from dmref.arithmetic import BinaryFormat, harmonic, total
+from dmref.distributions import DirichletMixture
+from dmref.errors import DmrefError
+from dmref.estimation.single import fit
+from dmref.oracle.cases.case import Case
+from dmref.oracle.grading.grades import STABLE_MULTIPLE, Grade
+from dmref.oracle.grading.outcomes import Outcome
+from dmref.oracle.targets.protocol import NoAnswer, numbers
+from dmref.oracle.targets.target import Target
+
+Rows = Sequence[Sequence[int]]
+
+GAP = 0.01  # nats; what it costs to miss the maximum by a seventh of a standard error
+SEEDS = 10
+RUNAWAY = 1e6
+
+
+def judge_fit(case: Case, target: Target, kind: BinaryFormat) -> Outcome | None:
+    """None if the data has no maximum that every fitter can be expected to find."""
+    rows = case.arguments["rows"]
+    unused = not all(map(any, zip(*rows, strict=True)))
+    if (unused and case.regime != "zeros") or (best := fit(rows)).boundary is not None:
+        return None
+    alpha = numbers(target.call("fit", case.arguments), len(rows[0]))
+    maximum = float(best.loglik)
+    gap = maximum - loglik(_model([1.0], [alpha]), rows)
+    if gap <= _allowance(maximum, kind):
+        return Outcome(case, Grade.PASSED)
+    detail = f"gave {_shown(alpha)}, {gap:.3g} nats below the maximum at {_shown(best.alpha)}"
+    cause = "the concentration ran off towards the multinomial" if sum(alpha) > RUNAWAY else ""
+    return Outcome(case, Grade.WRONG, "suboptimal", detail, cause)
+
+
+def judge_mixture(case: Case, target: Target, kind: BinaryFormat) -> Outcome:
+    """Every answer must be stationary. On separated data, one must also match the source."""
+    rows, scores = case.arguments["rows"], []
+    goal = loglik(case.source, rows) if case.source else -math.inf
+    for attempt in range(SEEDS):
+        seeded = replace(
+            case, arguments={**case.arguments, "seed": case.arguments["seed"] + attempt}
+        )
+        model = _mixture(seeded, target)
+        scores.append(score := loglik(model, rows))
+        if score == -math.inf:
+            raise NoAnswer("impossible", "gave a model under which a row has probability 0")
+        if (gain := loglik(_improved(model, rows), rows) - score) > _allowance(score, kind):
+            detail = f"is not at a stationary point: one more EM step gains {gain:.3g} nats"
+            return Outcome(seeded, Grade.WRONG, "unconverged", detail)
+        if score >= goal - _allowance(score, kind):
+            return Outcome(case, Grade.PASSED)
+    gap = goal - max(scores)
+    detail = f"is at best {gap:.3g} nats below the parameters that made the data, on {SEEDS} seeds"
+    return Outcome(case, Grade.WRONG, "suboptimal", detail)
+
+
+def loglik(model: DirichletMixture, rows: Rows) -> float:
+    repeats = Counter(map(tuple, rows))
+    return float(total(times * model.logpmf(row) for row, times in repeats.items()))
+
+
+def _allowance(score: float, kind: BinaryFormat) -> float:
+    """The gap, and what a narrow format cannot see of the log-likelihood."""
+    return GAP + STABLE_MULTIPLE * float(kind.unit_roundoff) * abs(score)
+
+
+def _mixture(case: Case, target: Target) -> DirichletMixture:
+    components, categories = case.arguments["components"], len(case.arguments["rows"][0])
+    flat = numbers(target.call("fit_mixture", case.arguments), components * (1 + categories))
+    starts = range(components, len(flat), categories)
+    return _model(flat[:components], [flat[start : start + categories] for start in starts])
+
+
+def _model(weights: list[float], alphas: list[list[float]]) -> DirichletMixture:
+    try:
+        return DirichletMixture(weights, alphas)
+    except DmrefError as error:
+        raise NoAnswer("impossible", f"gave no valid model: {error}") from None
+
+
+def _improved(model: DirichletMixture, rows: Rows) -> DirichletMixture:
+    """One step of EM. Floats serve, since the result is only a witness, and is scored exactly."""
+    shares = [[float(r) for r in model.responsibilities(row)] for row in rows]
+    weights, alphas = [], []
+    for alpha, own in zip(model.alphas, zip(*shares, strict=True), strict=True):
+        weights.append(math.fsum(own) / len(rows))
+        below = _weighted_harmonic(alpha.total, list(map(sum, rows)), own)
+        above = [_weighted_harmonic(a, [row[k] for row in rows], own) for k, a in enumerate(alpha)]
+        alphas.append([alpha.total * Fraction(a / below) for a in above] if below else list(alpha))
+    return DirichletMixture(weights, alphas)
+
+
+def _weighted_harmonic(a: Fraction, counts: list[int], weights: Sequence[float]) -> float:
+    """sum_i r_i a H(a, n_i)."""
+    terms = {n: float(a * harmonic(a, n)) if a else 0.0 for n in set(counts)}
+    return math.fsum(r * terms[n] for r, n in zip(weights, counts, strict=True))
+
+
+def _shown(alpha: Sequence[Any]) -> str:
+    return f"[{', '.join(format(a, '.4g') for a in alpha[:4])}{', ...' * (len(alpha) > 4)}]"

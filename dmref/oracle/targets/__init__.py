@@ -1,0 +1,1 @@
+"""How to ask an implementation."""
