@@ -4,17 +4,15 @@
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from hypothesis import strategies
 
 from dmref.distributions import DirichletMultinomial
 from dmref.errors import InvalidValueError, quote
-from dmref.oracle.cases.case import domain_of
-from dmref.oracle.cases.domain import Dice, Domain, binary_format
+from dmref.oracle.cases.domain import Domain, RandomInputs, binary_format
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
-from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.operations import VALUE_OPERATIONS
 
 __all__ = ["DEFAULT_REGIMES", "REGIMES", "arguments", "distributions", "points"]
 
@@ -25,22 +23,20 @@ def arguments(
     operation: str, regime: str | Iterable[str] = DEFAULT_REGIMES, *, dtype: str = "float64"
 ) -> strategies.SearchStrategy[Any]:
     """Tuples of arguments for an operation that has one true answer, such as "betabinom_sf"."""
-    if operation not in OPERATIONS:
-        raise InvalidValueError(f"{quote(operation)} is none of {', '.join(OPERATIONS)}")
-    roll, skips = OPERATIONS[operation].roll, OPERATIONS[operation].skips
-    names = [name for name in chosen(regime, REGIMES, "regime") if name not in skips]
+    if operation not in VALUE_OPERATIONS:
+        raise InvalidValueError(f"{quote(operation)} is none of {', '.join(VALUE_OPERATIONS)}")
+    record = VALUE_OPERATIONS[operation]
+    names = [name for name in chosen(regime, REGIMES, "regime") if name not in record.skips]
     if not names:
         raise InvalidValueError(f"{operation} has no cases in {quote(regime)}")
-    domain = replace(
-        domain_of(operation, Domain(binary_format(dtype))), max_categories=MAX_CATEGORIES
-    )
+    domain = record.domain(Domain(binary_format(dtype), max_categories=MAX_CATEGORIES))
 
     @strategies.composite
-    def rolled(draw: strategies.DrawFn) -> tuple[Any, ...]:
-        dice = Dice(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
-        return roll(dice, dice.choice(names))
+    def drawn(draw: strategies.DrawFn) -> tuple[Any, ...]:
+        random = RandomInputs(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
+        return record.draw(random, random.choice(names))
 
-    return rolled()
+    return drawn()
 
 
 def points(

@@ -23,11 +23,9 @@ from dmref.errors import InvalidValueError
 from dmref.files import check_writable
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
 from dmref.oracle.checking import check
-from dmref.oracle.grading.grades import REQUIRABLE
-from dmref.oracle.grading.samplers import DRAWS
 from dmref.oracle.reports.report import Report
 from dmref.oracle.reports.scorecard import scorecard
-from dmref.oracle.settings import CASES
+from dmref.oracle.settings import CASES, DRAWS, REQUIRABLE
 from dmref.oracle.targets.target import TIMEOUT
 
 # Options that go to `check` as they are, if they are given.
@@ -40,8 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "targets", nargs="*", metavar="TARGET", help="what to judge; default: scipy"
     )
     parser.add_argument("--exec", metavar="COMMAND", help="judge a program that speaks JSON lines")
-    grades = [grade.value for grade in REQUIRABLE]
-    parser.add_argument("--require", choices=grades, help="the lowest grade to pass (close)")
+    parser.add_argument("--require", choices=REQUIRABLE, help="the lowest grade to pass (close)")
     parser.add_argument("--dtype", choices=list(FORMATS), help="the format to judge in (float64)")
 
     domain = parser.add_argument_group("what to check")

@@ -4,27 +4,22 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import Number, natural
 from dmref.errors import DmrefError
 from dmref.oracle import settings
-from dmref.oracle.cases.case import Case, domain_of, value_cases
-from dmref.oracle.cases.corpora import fitter_cases
+from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
-from dmref.oracle.cases.regimes import DEFAULT_REGIMES
-from dmref.oracle.grading import samplers
+from dmref.oracle.cases.regimes import DEFAULT_REGIMES, chosen
 from dmref.oracle.grading.causes import likely_cause
-from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome
 from dmref.oracle.grading.shrinking import complexity, shrink
-from dmref.oracle.grading.values import judge_value
-from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.grading.values import ValueOperation
+from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
 from dmref.oracle.reports.baselines import Baseline
 from dmref.oracle.reports.report import Report
 from dmref.oracle.settings import Settings
-from dmref.oracle.targets.protocol import NoAnswer
 from dmref.oracle.targets.target import TIMEOUT, Target, open_target
 
 # Hangs and crashes are slow, so after these many the rest of the cases are left out.
@@ -43,7 +38,7 @@ def check(
     max_n: Number | None = None,
     max_alpha: Number | None = None,
     cases: int = settings.CASES,
-    draws: int = samplers.DRAWS,
+    draws: int = settings.DRAWS,
     seed: int = 0,
     timeout: float = TIMEOUT,
     baseline: str | os.PathLike[str] | None = None,
@@ -61,24 +56,26 @@ def check(
         None if max_n is None else natural(max_n, "max_n"),
         None if max_alpha is None else settings.positive(max_alpha, "max_alpha"),
     )
-    chosen = Settings(
+    options = Settings(
         domain,
         settings.required_grade(require),
         settings.regime_names(regimes),
-        settings.operation_names(operations),
+        None if operations is None else chosen(operations, OPERATIONS, "operation"),
         settings.count(cases, "cases", settings.MAX_CASES),
         settings.count(draws, "draws", settings.MAX_DRAWS),
         natural(seed, "the seed"),
     )
-    known = Baseline({}) if baseline is None else Baseline.read(baseline, chosen)
+    known = Baseline({}) if baseline is None else Baseline.read(baseline, options)
     seconds = settings.positive(timeout, "timeout", settings.MAX_TIMEOUT)
-    with open_target(target, command, dtype, seconds) as running:
-        return _Run(running, chosen, progress).report(known)
+    with open_target(target, command, dtype, TIME_FACTORS, seconds) as running:
+        return _Run(running, options, progress).report(known)
 
 
 class _Run:
-    def __init__(self, target: Target, chosen: Settings, progress: Callable[[str], object]) -> None:
-        self.target, self.settings, self.progress = target, chosen, progress
+    def __init__(
+        self, target: Target, options: Settings, progress: Callable[[str], object]
+    ) -> None:
+        self.target, self.settings, self.progress = target, options, progress
         self.left_out = 0
 
     def report(self, baseline: Baseline) -> Report:
@@ -104,50 +101,29 @@ class _Run:
         for regime in self.settings.regimes:
             self.progress(f"{operation}, {regime}")
             seen: Counter[str] = Counter()
-            for case in self.cases(operation, regime):
-                worn_out = any(
-                    seen[problem] >= most for problem, most in PATIENCE_PER_REGIME.items()
-                )
-                if worn_out or hangs >= HANGS_PER_OPERATION:
-                    self.left_out += 1
-                elif outcome := self.judge(case):
-                    seen[outcome.problem] += 1
-                    yield outcome
+            cases = OPERATIONS[operation].cases(regime, self.settings)
+            for outcome in self.judge(operation, self.while_patient(cases, seen, hangs)):
+                seen[outcome.problem] += 1
+                yield outcome
             hangs += seen["hang"]
 
-    def cases(self, operation: str, regime: str) -> Iterator[Case]:
-        domain, seed = self.settings.domain, self.settings.seed
-        if operation in OPERATIONS:
-            return value_cases(operation, regime, domain, self.settings.cases, seed)
-        if operation == "sample":
-            return samplers.sampler_cases(regime, domain, self.settings.draws, seed)
-        return fitter_cases(operation, regime, domain, seed)
+    def while_patient(
+        self, cases: Iterable[Case], seen: Counter[str], hangs: int
+    ) -> Iterator[Case]:
+        for case in cases:
+            worn_out = any(seen[problem] >= most for problem, most in PATIENCE_PER_REGIME.items())
+            if worn_out or hangs >= HANGS_PER_OPERATION:
+                self.left_out += 1
+            else:
+                yield case
 
-    @cached_property
-    def threshold(self) -> float:
-        planned = (
-            case for regime in self.settings.regimes for case in self.cases("sample", regime)
-        )
-        return samplers.threshold_for(planned)
-
-    def judge(self, case: Case) -> Outcome | None:
-        kind = self.settings.domain.kind
-        try:
-            if case.operation in OPERATIONS:
-                return self.explained(judge_value(case, self.target, kind))
-            if case.operation == "sample":
-                return samplers.judge_sampler(case, self.target, self.threshold)
-            from dmref.oracle.grading import fitters  # few targets need the estimators loaded
-
-            judge = fitters.judge_fit if case.operation == "fit" else fitters.judge_mixture
-            return judge(case, self.target, kind)
-        except NoAnswer as refusal:
-            return Outcome(case, Grade.WRONG, refusal.problem, refusal.detail)
-
-    def explained(self, outcome: Outcome | None) -> Outcome | None:
-        if outcome and self.fails(outcome):
-            return replace(outcome, cause=likely_cause(outcome, self.settings.domain.kind))
-        return outcome
+    def judge(self, name: str, cases: Iterable[Case]) -> Iterator[Outcome]:
+        operation, dtype = OPERATIONS[name], self.settings.domain.dtype
+        for outcome in operation.judge(cases, self.target, self.settings):
+            explainable = outcome.got is not None and self.fails(outcome)
+            if explainable and isinstance(operation, ValueOperation):
+                outcome = replace(outcome, cause=likely_cause(operation, outcome, dtype))
+            yield outcome
 
     def fails(self, outcome: Outcome) -> bool:
         return outcome.grade.falls_short_of(self.settings.require)
@@ -158,15 +134,15 @@ class _Run:
         for failure in failures:
             kinds[failure.kind].append(failure)
         for (operation, *_), alike in kinds.items():
-            domain = domain_of(operation, self.settings.domain)
-            simplest = min(alike, key=lambda failure: complexity(failure.case, domain.kind))
+            domain = OPERATIONS[operation].domain(self.settings.domain)
+            simplest = min(alike, key=lambda failure: complexity(failure.case, domain.dtype))
             self.progress(f"shrinking a failure of {operation}")
-            smallest = shrink(simplest, domain, self.retry)
+            smallest = shrink(simplest, domain, OPERATIONS[operation].cost, self.retry)
             yield Finding(smallest, alike, self.target.snippet(operation, smallest.case.arguments))
 
     def retry(self, case: Case) -> Outcome | None:
         try:
-            outcome = self.judge(case)
+            outcome = next(self.judge(case.operation, [case]), None)
         except DmrefError:  # shrinking has strayed to where there is no reference value
             return None
         return outcome if outcome and self.fails(outcome) else None

@@ -1,149 +1,91 @@
-"""The operations that have one true answer: what it is, and how to roll inputs for it."""
-
-from collections.abc import Callable
-from enum import Enum, auto
-from fractions import Fraction
-from itertools import pairwise
-from typing import Any, NamedTuple
+"""Every operation that the oracle can check, each in one record."""
 
 from dmref.distributions import BetaBinomial, DirichletMixture, DirichletMultinomial
-from dmref.oracle.cases.domain import Dice
-from dmref.oracle.cases.regimes import REGIMES, Point
+from dmref.oracle.cases import draws, hard_cases
+from dmref.oracle.grading.fitters import Fitter, MixtureFitter
+from dmref.oracle.grading.grades import Quantity
+from dmref.oracle.grading.operation import Operation
+from dmref.oracle.grading.samplers import Sampler
+from dmref.oracle.grading.values import ValueOperation
 
-WEIGHT_UNITS = 64  # mixture weights are multiples of 1/64, so they sum to exactly 1 in any format
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term
 
+# The parameters of each signature, its random arguments and its named cases.
+_POINT = ("x", "alpha"), draws.point, hard_cases.POINTS
+_SMALL_POINT = ("x", "alpha"), draws.small_point, hard_cases.POINTS
+_DISTRIBUTION = ("alpha", "n"), draws.distribution, hard_cases.DISTRIBUTIONS
+_SUCCESSES = ("k", "n", "a", "b"), draws.successes, hard_cases.SUCCESSES
+_CUT = ("k", "n", "a", "b"), draws.cut, hard_cases.SUCCESSES
+_LEVEL = ("q", "n", "a", "b"), draws.level, hard_cases.LEVELS
+_MIXTURE = ("x", "weights", "alphas"), draws.mixture, hard_cases.MIXTURES
 
-class Quantity(Enum):
-    LOG_PROBABILITY = auto()
-    PROBABILITY = auto()
-    AT_LEAST_ZERO = auto()
-    ANY_SIGN = auto()
-    QUANTILE = auto()
-
-
-def _point(dice: Dice, regime: str) -> Point:
-    categories = min(dice.choice(REGIMES[regime].sizes), dice.domain.max_categories)
-    return REGIMES[regime].roll(dice, categories)
-
-
-def _small_point(dice: Dice, regime: str) -> Point:
-    """For answers with an entry for each category."""
-    return REGIMES[regime].roll(dice, dice.choice(REGIMES[regime].sizes[:-2]))
-
-
-def _distribution(dice: Dice, regime: str) -> tuple[list[float], int]:
-    x, alpha = _small_point(dice, regime)
-    return alpha, sum(x)
-
-
-def _successes(dice: Dice, regime: str) -> tuple[int, int, float, float]:
-    x, (a, b) = REGIMES[regime].roll(dice, 2)
-    return x[0], sum(x), a, b
-
-
-def _cut(dice: Dice, regime: str) -> tuple[int, int, float, float]:
-    """A k with some mass on both sides, wherever there is such a k."""
-    k, n, a, b = _successes(dice, regime)
-    return k - (k == n > 0), n, a, b
-
-
-def _level(dice: Dice, regime: str) -> tuple[float, int, float, float]:
-    _, n, a, b = _successes(dice, regime)
-    q = Fraction(dice.between(5, 995), 1_000)
-    if regime == "tail":
-        q /= 10 ** dice.between(1, dice.domain.digits - 1)
-        q = dice.choice([q, 1 - q])
-    return dice.domain.kind.round(q), n, a, b
-
-
-def _mixture(dice: Dice, regime: str) -> tuple[list[int], list[float], list[list[float]]]:
-    x, alpha = _small_point(dice, regime)
-    cuts = sorted({dice.between(1, WEIGHT_UNITS - 1) for _ in range(dice.between(1, 2))})
-    weights = [(end - start) / WEIGHT_UNITS for start, end in pairwise([0, *cuts, WEIGHT_UNITS])]
-    others = [REGIMES[regime].roll(dice, len(x))[1] for _ in cuts]
-    return x, weights, [alpha, *others]
-
-
-class Operation(NamedTuple):
-    quantity: Quantity
-    truth: Callable[..., Any]  # a Real, a Fraction, an int, or tuples of them
-    roll: Callable[[Dice, str], tuple[Any, ...]]
-    skips: tuple[str, ...] = ()  # regimes that mean nothing for it
-    largest_n: int | None = None
+_ABOUT_COUNTS = ("sparse", "tail", "off-support")
 
 
 def _given(x: list[int], alpha: list[float]) -> DirichletMultinomial:
     return DirichletMultinomial(alpha, sum(x))
 
 
-_ABOUT_COUNTS = ("sparse", "tail", "off-support")
+# fmt: off
+_RECORDS = [
+    ValueOperation(
+        "logpmf", *_POINT, Quantity.LOG_PROBABILITY,
+        lambda x, alpha: _given(x, alpha).logpmf(x), "pmf",
+    ),
+    ValueOperation(
+        "pmf", *_POINT, Quantity.PROBABILITY, lambda x, alpha: _given(x, alpha).pmf(x), "pmf"
+    ),
+    ValueOperation(
+        "score", *_SMALL_POINT, Quantity.ANY_SIGN,
+        lambda x, alpha: _given(x, alpha).score(x), "gradient", ("off-support",),
+    ),
+    ValueOperation(
+        "mean", *_DISTRIBUTION, Quantity.AT_LEAST_ZERO,
+        lambda alpha, n: DirichletMultinomial(alpha, n).mean(), "moment", _ABOUT_COUNTS,
+    ),
+    ValueOperation(
+        "var", *_DISTRIBUTION, Quantity.AT_LEAST_ZERO,
+        lambda alpha, n: DirichletMultinomial(alpha, n).var(), "moment", _ABOUT_COUNTS,
+    ),
+    ValueOperation(
+        "cov", *_DISTRIBUTION, Quantity.ANY_SIGN,
+        lambda alpha, n: DirichletMultinomial(alpha, n).cov(), "moment", _ABOUT_COUNTS,
+        is_matrix=True,
+    ),
+    Sampler("sample", ("alpha", "n", "size", "seed"), cost=20, time_factor=6),
+    ValueOperation(
+        "betabinom_logpmf", *_SUCCESSES, Quantity.LOG_PROBABILITY,
+        lambda k, n, a, b: BetaBinomial(n, a, b).logpmf(k), "pmf", ("sparse",),
+    ),
+    ValueOperation(
+        "betabinom_cdf", *_CUT, Quantity.PROBABILITY,
+        lambda k, n, a, b: BetaBinomial(n, a, b).cdf(k), "tail", ("sparse",),
+        largest_n=LONGEST_TAIL,
+    ),
+    ValueOperation(
+        "betabinom_sf", *_CUT, Quantity.PROBABILITY,
+        lambda k, n, a, b: BetaBinomial(n, a, b).sf(k), "tail", ("sparse",),
+        largest_n=LONGEST_TAIL,
+    ),
+    ValueOperation(
+        "betabinom_ppf", *_LEVEL, Quantity.QUANTILE,
+        lambda q, n, a, b: BetaBinomial(n, a, b).ppf(q), "quantile", ("sparse", "off-support"),
+        largest_n=LONGEST_TAIL,
+    ),
+    Fitter("fit", ("rows",), cost=20, time_factor=6),
+    ValueOperation(
+        "mixture_logpmf", *_MIXTURE, Quantity.LOG_PROBABILITY,
+        lambda x, weights, alphas: DirichletMixture(weights, alphas).logpmf(x), "pmf",
+    ),
+    ValueOperation(
+        "responsibilities", *_MIXTURE, Quantity.PROBABILITY,
+        lambda x, weights, alphas: DirichletMixture(weights, alphas).responsibilities(x), "pmf",
+        ("off-support",),
+    ),
+    MixtureFitter("fit_mixture", ("rows", "components", "seed"), cost=1_000, time_factor=6),
+]
+# fmt: on
 
-OPERATIONS = {
-    "logpmf": Operation(
-        Quantity.LOG_PROBABILITY, lambda x, alpha: _given(x, alpha).logpmf(x), _point
-    ),
-    "pmf": Operation(Quantity.PROBABILITY, lambda x, alpha: _given(x, alpha).pmf(x), _point),
-    "score": Operation(
-        Quantity.ANY_SIGN,
-        lambda x, alpha: _given(x, alpha).score(x),
-        _small_point,
-        ("off-support",),
-    ),
-    "mean": Operation(
-        Quantity.AT_LEAST_ZERO,
-        lambda alpha, n: DirichletMultinomial(alpha, n).mean(),
-        _distribution,
-        _ABOUT_COUNTS,
-    ),
-    "var": Operation(
-        Quantity.AT_LEAST_ZERO,
-        lambda alpha, n: DirichletMultinomial(alpha, n).var(),
-        _distribution,
-        _ABOUT_COUNTS,
-    ),
-    "cov": Operation(
-        Quantity.ANY_SIGN,
-        lambda alpha, n: DirichletMultinomial(alpha, n).cov(),
-        _distribution,
-        _ABOUT_COUNTS,
-    ),
-    "betabinom_logpmf": Operation(
-        Quantity.LOG_PROBABILITY,
-        lambda k, n, a, b: BetaBinomial(n, a, b).logpmf(k),
-        _successes,
-        ("sparse",),
-    ),
-    "betabinom_cdf": Operation(
-        Quantity.PROBABILITY,
-        lambda k, n, a, b: BetaBinomial(n, a, b).cdf(k),
-        _cut,
-        ("sparse",),
-        LONGEST_TAIL,
-    ),
-    "betabinom_sf": Operation(
-        Quantity.PROBABILITY,
-        lambda k, n, a, b: BetaBinomial(n, a, b).sf(k),
-        _cut,
-        ("sparse",),
-        LONGEST_TAIL,
-    ),
-    "betabinom_ppf": Operation(
-        Quantity.QUANTILE,
-        lambda q, n, a, b: BetaBinomial(n, a, b).ppf(q),
-        _level,
-        ("sparse", "off-support"),
-        LONGEST_TAIL,
-    ),
-    "mixture_logpmf": Operation(
-        Quantity.LOG_PROBABILITY,
-        lambda x, weights, alphas: DirichletMixture(weights, alphas).logpmf(x),
-        _mixture,
-    ),
-    "responsibilities": Operation(
-        Quantity.PROBABILITY,
-        lambda x, weights, alphas: DirichletMixture(weights, alphas).responsibilities(x),
-        _mixture,
-        ("off-support",),
-    ),
-}
+OPERATIONS: dict[str, Operation] = {record.name: record for record in _RECORDS}
+VALUE_OPERATIONS = {r.name: r for r in _RECORDS if isinstance(r, ValueOperation)}
+TIME_FACTORS = {record.name: record.time_factor for record in _RECORDS}

@@ -7,21 +7,25 @@ from hypothesis import strategies as st
 import dmref
 from dmref import strategies
 from dmref.arithmetic import FORMATS
-from dmref.oracle.cases.case import value_cases
 from dmref.oracle.cases.domain import Domain
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
-from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.operations import VALUE_OPERATIONS as OPERATIONS
+from dmref.oracle.settings import Settings
 from tests.oracle.documented import careful, textbook
 
 
-@pytest.mark.parametrize("kind", FORMATS.values(), ids=FORMATS)
-def test_default_cases_are_normal_supported_and_exact_in_the_format(kind):
+def value_cases(operation, regime, domain, count, seed):
+    return OPERATIONS[operation].cases(regime, Settings(domain, cases=count, seed=seed))
+
+
+@pytest.mark.parametrize("dtype", FORMATS.values(), ids=FORMATS)
+def test_default_cases_are_normal_supported_and_exact_in_the_format(dtype):
     for operation, regime in product(["logpmf", "betabinom_sf", "mixture_logpmf"], DEFAULT_REGIMES):
-        cases = list(value_cases(operation, regime, Domain(kind), 4, seed=1))
+        cases = list(value_cases(operation, regime, Domain(dtype), 4, seed=1))
         assert len(cases) >= 4 or regime in OPERATIONS[operation].skips
         for case in cases:
-            assert all(kind.round(a) == a >= kind.smallest_normal for a in case.alphas)
-            assert kind.round(case.n) == case.n and sum(case.alphas) + case.n <= kind.largest
+            assert all(dtype.round(a) == a >= dtype.smallest_normal for a in case.alphas)
+            assert dtype.round(case.n) == case.n and sum(case.alphas) + case.n <= dtype.largest
             assert min(case.arguments.get("x", [0])) >= 0
             assert sum(case.arguments.get("weights", [1])) == 1
 

@@ -6,16 +6,15 @@ import pytest
 
 from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.case import Case
-from dmref.oracle.grading.expectations import expectations
 from dmref.oracle.grading.grades import Grade
-from dmref.oracle.targets.protocol import named
+from dmref.oracle.operations import OPERATIONS
 
 U = 2.0**-53
 
 
 def expected(operation, *values, dtype="float64"):
-    case = Case(operation, "ordinary", "", named(operation, *values))
-    return expectations(case, FORMATS[dtype])[0]
+    case = Case(operation, "ordinary", "", OPERATIONS[operation].named(*values))
+    return OPERATIONS[operation].expected(case, FORMATS[dtype])[0]
 
 
 def test_each_grade_ends_where_its_definition_says():
@@ -83,7 +82,8 @@ def test_a_quantile_is_exact_except_within_rounding_of_a_step():
 
 
 def test_a_truth_that_overflows_the_format_is_not_asked_for():
-    case = Case("var", "huge-n", "", named("var", [1.0, 1.0], 2_000))
+    case = Case("var", "huge-n", "", {"alpha": [1.0, 1.0], "n": 2_000})
+    expectations = OPERATIONS["var"].expected
     assert expectations(case, FORMATS["float32"]) and not expectations(case, FORMATS["float16"])
 
 

@@ -8,15 +8,14 @@ import dmref
 from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.case import Case
 from dmref.oracle.grading.fitters import judge_fit
-from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.targets.protocol import PARAMETERS
+from dmref.oracle.operations import OPERATIONS, TIME_FACTORS, VALUE_OPERATIONS
 from dmref.oracle.targets.target import open_target
 from dmref.testing import assert_conforms
 from tests.oracle import honest, second_opinion
 from tests.oracle.documented import careful, textbook
 from tests.oracle.impostors import IMPOSTORS, enormous_alpha
 
-FLOATS = {name: getattr(honest, name) for name in OPERATIONS if name != "score"}
+FLOATS = {name: getattr(honest, name) for name in VALUE_OPERATIONS if name != "score"}
 
 
 def seeds(quick, slow):
@@ -26,7 +25,7 @@ def seeds(quick, slow):
 
 
 def test_every_operation_has_an_impostor():
-    assert {impostor.operation for impostor in IMPOSTORS} == set(PARAMETERS)
+    assert {impostor.operation for impostor in IMPOSTORS} == set(OPERATIONS)
     assert len({impostor.name for impostor in IMPOSTORS}) >= 25
 
 
@@ -75,7 +74,7 @@ def test_the_usual_formulas_pass_in_the_ordinary_regime(seeds):
 
 @seeds(1, 6)
 def test_arb_earns_the_top_grade_everywhere(seeds):
-    target = second_opinion.as_target(OPERATIONS)
+    target = second_opinion.as_target(VALUE_OPERATIONS)
     for seed, dtype in product(seeds, FORMATS):
         # Rounding to a double and then to a narrow format can miss the nearest number.
         options = {"dtype": dtype, "require": "rounded" if dtype == "float64" else "stable"}
@@ -136,7 +135,7 @@ def test_dmrefs_own_sampler_and_fitters_pass():
 @pytest.mark.slow
 def test_an_enormous_alpha_is_rejected_on_twins(data):
     rows = [list(row) for row in dmref.read_counts(data / "twins" / "Twins.csv").dense()]
-    with open_target({"fit": enormous_alpha}, None, "float64") as target:
+    with open_target({"fit": enormous_alpha}, None, "float64", TIME_FACTORS) as target:
         outcome = judge_fit(
             Case("fit", "ordinary", "twins", {"rows": rows}), target, FORMATS["float64"]
         )

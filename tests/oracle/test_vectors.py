@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 from flint import arb
 
-from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.targets.protocol import flattened
+from dmref.oracle.cases.arguments import flattened
+from dmref.oracle.operations import VALUE_OPERATIONS as OPERATIONS
 from tests.conftest import ROOT
 from tests.oracle import second_opinion
 from tests.oracle.second_opinion import ball, nearest_float, precisely

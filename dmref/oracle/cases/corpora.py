@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from dmref.distributions import DirichletMixture
 from dmref.distributions.sampling.stream import Stream
+from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.cases.case import Case
-from dmref.oracle.cases.domain import Dice, Domain
-from dmref.oracle.targets.protocol import named
+from dmref.oracle.cases.domain import Domain, RandomInputs
 
 
 class Recipe(NamedTuple):
@@ -48,11 +48,12 @@ def fitter_cases(operation: str, regime: str, domain: Domain, seed: int) -> Iter
         fits = recipe.totals[0] <= domain.largest_n and largest_alpha <= domain.largest_alpha
         if recipe.regime != regime or not fits:
             continue
-        dice = Dice(Stream(seed, operation, regime, recipe.name).below, domain)
+        random = RandomInputs(Stream(seed, operation, regime, recipe.name).below, domain)
         source = DirichletMixture(recipe.weights, recipe.alphas)
-        totals = [dice.total(*recipe.totals) for _ in range(recipe.rows)]
-        rows = [list(row) for row in source.sample(totals, seed=dice.below(2**64)).rows]
-        more = () if operation == "fit" else (len(recipe.weights), dice.below(2**30))
-        arguments = named(operation, rows, *more)
+        totals = [random.total(*recipe.totals) for _ in range(recipe.rows)]
+        rows = [list(row) for row in source.sample(totals, seed=random.below(2**64)).rows]
+        arguments: Arguments = {"rows": rows}
+        if len(recipe.weights) > 1:
+            arguments |= {"components": len(recipe.weights), "seed": random.below(2**30)}
         label = f"seed{seed}-{recipe.name}"
         yield Case(operation, regime, label, arguments, source=source if recipe.separated else None)

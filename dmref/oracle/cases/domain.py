@@ -1,6 +1,6 @@
-"""The inputs that an implementation is asked to handle, and dice that roll such inputs.
+"""The inputs that an implementation is asked to handle, and random inputs among them.
 
-The dice use whole numbers and fractions alone, so a seed gives the same inputs everywhere.
+Drawing uses only whole numbers and fractions, so a seed gives the same inputs on every platform.
 """
 
 import math
@@ -21,56 +21,57 @@ Item = TypeVar("Item")
 TOP_DECADE = {1023: 299, 127: 29, 15: 3}
 
 
-def binary_format(dtype: str) -> BinaryFormat:
-    if dtype not in FORMATS:
-        raise InvalidValueError(f"dtype must be one of {', '.join(FORMATS)}, not {quote(dtype)}")
-    return FORMATS[dtype]
+def binary_format(name: str) -> BinaryFormat:
+    if name not in FORMATS:
+        raise InvalidValueError(f"dtype must be one of {', '.join(FORMATS)}, not {quote(name)}")
+    return FORMATS[name]
 
 
 @lru_cache(maxsize=4_096)
-def shortest(value: float, kind: BinaryFormat) -> str:
+def shortest(value: float, dtype: BinaryFormat) -> str:
     """The fewest digits that the format reads back as the same finite number.
 
     >>> shortest(0.0999755859375, FORMATS["float16"])
     '0.1'
     """
     texts = (f"{value:.{digits}g}" for digits in range(1, 18))
-    return next(text for text in texts if kind.round(Fraction(text)) == value)
+    return next(text for text in texts if dtype.round(Fraction(text)) == value)
 
 
 @dataclass(frozen=True)
 class Domain:
     """A format, and the user's own limits."""
 
-    kind: BinaryFormat = FLOAT64
+    dtype: BinaryFormat = FLOAT64
     max_n: int | None = None
     max_alpha: float | None = None
     max_categories: int = 1_000
+    min_alpha: float | None = None
 
     @property
     def largest_n(self) -> int:
         """The format holds every whole number up to this one."""
-        exact: int = 2**self.kind.precision
+        exact: int = 2**self.dtype.precision
         return exact if self.max_n is None else min(exact, self.max_n)
 
     @property
     def largest_alpha(self) -> float:
-        roomy = self.kind.round(10 ** (self.top_decade + 1))
+        roomy = self.dtype.round(10 ** (self.top_decade + 1))
         return roomy if self.max_alpha is None else min(roomy, self.max_alpha)
 
     @property
     def top_decade(self) -> int:
-        return TOP_DECADE[self.kind.max_exponent]
+        return TOP_DECADE[self.dtype.max_exponent]
 
     @property
     def digits(self) -> int:
         """About how many decimal digits the format has."""
-        return self.kind.precision * 3 // 10
+        return self.dtype.precision * 3 // 10
 
 
 @dataclass(frozen=True)
-class Dice:
-    """Random numbers of a domain. A limit cuts a range short; a range past it is rolled anyway."""
+class RandomInputs:
+    """Random numbers of a domain. Its limits shorten a range, but never make it empty."""
 
     below: Below
     domain: Domain
@@ -93,7 +94,7 @@ class Dice:
     def alpha(self, low: int, high: int) -> float:
         """A number from 10^low to under 10^(high+1): of three digits, or now and then of one."""
         figures = 100 * self.between(1, 9) if self.one_in(4) else self.between(100, 999)
-        return self.domain.kind.round(figures * Fraction(10) ** (self.decade(low, high) - 2))
+        return self.domain.dtype.round(figures * Fraction(10) ** (self.decade(low, high) - 2))
 
     def alphas(self, categories: int, low: int, high: int) -> list[float]:
         return [self.alpha(low, high) for _ in range(categories)]

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 class Hard(NamedTuple):
     name: str
     regime: str
-    after: str
+    bug: str
     values: tuple[Any, ...]
 
 
 # fmt: off
-_POINTS = [  # x, alpha
+POINTS = [  # x, alpha
     Hard("textbook", "ordinary", "a mistake in the formula", ([1, 2, 3], [3.0, 4.0, 5.0])),
     Hard("one-draw", "ordinary", "a loop that starts at 1", ([0, 1], [0.5, 2.5])),
     Hard("uniform", "ordinary", "log(alpha - 1) at alpha = 1", ([4, 0, 3], [1.0, 1.0, 1.0])),
@@ -31,7 +31,7 @@ _POINTS = [  # x, alpha
     Hard("smallest", "subnormal", "an alpha flushed to 0", ([1, 1], [5e-324, 1.0])),
 ]
 
-_DISTRIBUTIONS = [  # alpha, n
+DISTRIBUTIONS = [  # alpha, n
     Hard("textbook", "ordinary", "the multinomial's moments", ([3.0, 4.0, 5.0], 6)),
     Hard("1e-200", "tiny-alpha", "the square of A underflows", ([1e-200, 3e-200], 10)),
     Hard("4e9", "huge-alpha", "the square of A wraps around in 64 bits", ([4e9, 4e9], 10)),
@@ -40,7 +40,7 @@ _DISTRIBUTIONS = [  # alpha, n
     Hard("1e17", "near-certain", "1 - p is 0", ([1e17, 1.0], 10)),
 ]
 
-_SUCCESSES = [  # k, n, a, b
+SUCCESSES = [  # k, n, a, b
     Hard("small", "ordinary", "a log-beta with half its digits", (3, 10, 2.0, 3.0)),
     Hard("b-is-1", "ordinary", "a series with a pole at b = 1", (8, 10, 3.0, 1.0)),
     Hard("5e18", "huge-alpha", "a positive log-probability", (500, 1_000, 5e18, 5e18)),
@@ -49,7 +49,7 @@ _SUCCESSES = [  # k, n, a, b
     Hard("last", "tail", "mass beyond n", (10, 10, 2.5, 3.5)),
 ]
 
-_LEVELS = [  # q, n, a, b
+LEVELS = [  # q, n, a, b
     Hard("tie", "ordinary", "q exactly on a step", (0.5, 9, 1.0, 1.0)),
     Hard("below-a-step", "ordinary", "a loose test for a step", (0.499999999, 9, 1.0, 1.0)),
     Hard("above-a-step", "ordinary", "a loose test for a step", (0.500000001, 9, 1.0, 1.0)),
@@ -57,7 +57,7 @@ _LEVELS = [  # q, n, a, b
     Hard("lower", "tail", "an absolute tolerance on q", (1e-30, 100, 50.0, 2.0)),
 ]
 
-_MIXTURES = [  # x, weights, alphas
+MIXTURES = [  # x, weights, alphas
     Hard("unequal", "ordinary", "the weights are left out",
          ([2, 1], [0.25, 0.75], [[3.0, 1.0], [1.0, 2.0]])),
     Hard("underflow", "tail", "exp before the largest log is taken out",
@@ -66,11 +66,3 @@ _MIXTURES = [  # x, weights, alphas
          ([2, 1], [0.0, 1.0], [[3.0, 1.0], [1.0, 2.0]])),
 ]
 # fmt: on
-
-HARD_CASES = {
-    **dict.fromkeys(["logpmf", "pmf", "score"], _POINTS),
-    **dict.fromkeys(["mean", "var", "cov"], _DISTRIBUTIONS),
-    **dict.fromkeys(["betabinom_logpmf", "betabinom_cdf", "betabinom_sf"], _SUCCESSES),
-    "betabinom_ppf": _LEVELS,
-    **dict.fromkeys(["mixture_logpmf", "responsibilities"], _MIXTURES),
-}

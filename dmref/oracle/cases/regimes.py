@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from dmref.distributions import PolyaUrn
 from dmref.errors import InvalidValueError, quote
-from dmref.oracle.cases.domain import Dice
+from dmref.oracle.cases.domain import RandomInputs
 
 Point = tuple[list[int], list[float]]  # x and alpha
 
 
-def _typical(dice: Dice, alpha: list[float], n: int) -> list[int]:
+def _typical(random: RandomInputs, alpha: list[float], n: int) -> list[int]:
     """Counts that the urn itself gives."""
-    colours = PolyaUrn(alpha).run(n, dice.below)
+    colours = PolyaUrn(alpha).run(n, random.below)
     return [colours.count(k) for k in range(len(alpha))]
 
 
@@ -22,108 +22,108 @@ def _all_in(place: int, n: int, categories: int) -> list[int]:
     return [n * (k == place) for k in range(categories)]
 
 
-def _far(dice: Dice) -> int:
+def _far(random: RandomInputs) -> int:
     """A number of decades: often about where a format's digits run out, else anywhere beyond."""
-    digits = dice.domain.digits
-    last = dice.domain.top_decade if dice.one_in(3) else digits + 3
-    return dice.between(digits // 4 + 2, last)
+    digits = random.domain.digits
+    last = random.domain.top_decade if random.one_in(3) else digits + 3
+    return random.between(digits // 4 + 2, last)
 
 
-def ordinary(dice: Dice, categories: int) -> Point:
-    alpha = dice.alphas(categories, -1, 1)
-    return _typical(dice, alpha, dice.total(1, 60)), alpha
+def ordinary(random: RandomInputs, categories: int) -> Point:
+    alpha = random.alphas(categories, -1, 1)
+    return _typical(random, alpha, random.total(1, 60)), alpha
 
 
-def tiny_alpha(dice: Dice, categories: int) -> Point:
-    decade, n = -_far(dice), dice.total(1, 60)
-    alpha = dice.alphas(categories, decade - 1, decade)
-    if dice.one_in(3):
-        return _all_in(dice.below(categories), n, categories), alpha
-    return dice.split(n, categories), alpha
+def tiny_alpha(random: RandomInputs, categories: int) -> Point:
+    decade, n = -_far(random), random.total(1, 60)
+    alpha = random.alphas(categories, decade - 1, decade)
+    if random.one_in(3):
+        return _all_in(random.below(categories), n, categories), alpha
+    return random.split(n, categories), alpha
 
 
-def huge_alpha(dice: Dice, categories: int) -> Point:
-    decade = dice.decade(dice.domain.digits // 4 + 2, _far(dice))
-    return dice.split(dice.total(1, 200), categories), dice.alphas(categories, decade, decade)
+def huge_alpha(random: RandomInputs, categories: int) -> Point:
+    decade = random.decade(random.domain.digits // 4 + 2, _far(random))
+    return random.split(random.total(1, 200), categories), random.alphas(categories, decade, decade)
 
 
-def huge_n(dice: Dice, categories: int) -> Point:
-    exact = 2**dice.domain.kind.precision
-    n = dice.total(min(1_000, exact // 4), exact)
-    if not dice.one_in(4):
-        return dice.split(n, categories), dice.alphas(categories, -1, 1)
+def huge_n(random: RandomInputs, categories: int) -> Point:
+    exact = 2**random.domain.dtype.precision
+    n = random.total(min(1_000, exact // 4), exact)
+    if not random.one_in(4):
+        return random.split(n, categories), random.alphas(categories, -1, 1)
     # A large concentration too, with counts near their means, so that the answer stays small.
-    decade = dice.decade(2, dice.domain.digits)
-    alpha = dice.alphas(categories, decade, decade)
+    decade = random.decade(2, random.domain.digits)
+    alpha = random.alphas(categories, decade, decade)
     unit = n / sum(map(Fraction, alpha))
     x = [math.floor(unit * Fraction(a)) for a in alpha[1:]]
     return [n - sum(x), *x], alpha
 
 
-def sparse(dice: Dice, categories: int) -> Point:
+def sparse(random: RandomInputs, categories: int) -> Point:
     x = [0] * categories
-    for count in dice.split(dice.total(1, 100), dice.between(1, 8)):
-        x[dice.below(categories)] += count
-    return x, dice.alphas(categories, -4, -1)
+    for count in random.split(random.total(1, 100), random.between(1, 8)):
+        x[random.below(categories)] += count
+    return x, random.alphas(categories, -4, -1)
 
 
-def near_certain(dice: Dice, categories: int) -> Point:
-    place, gap = dice.below(categories), _far(dice)
-    decade = dice.decade(0, min(gap, dice.domain.digits + 3))
-    alpha = dice.alphas(categories, decade - gap - 1, decade - gap)
-    alpha[place] = dice.alpha(decade, decade)
-    return _all_in(place, dice.total(1, 60), categories), alpha
+def near_certain(random: RandomInputs, categories: int) -> Point:
+    place, gap = random.below(categories), _far(random)
+    decade = random.decade(0, min(gap, random.domain.digits + 3))
+    alpha = random.alphas(categories, decade - gap - 1, decade - gap)
+    alpha[place] = random.alpha(decade, decade)
+    return _all_in(place, random.total(1, 60), categories), alpha
 
 
-def mixed_scale(dice: Dice, categories: int) -> Point:
-    reach = _far(dice)
-    alpha = dice.alphas(categories, -reach, reach)
-    alpha[dice.below(categories)] = dice.alpha(-reach, -1)
-    largest = dice.domain.largest_n // categories if dice.one_in(4) else 30
-    return [dice.total(0, largest) for _ in range(categories)], alpha
+def mixed_scale(random: RandomInputs, categories: int) -> Point:
+    reach = _far(random)
+    alpha = random.alphas(categories, -reach, reach)
+    alpha[random.below(categories)] = random.alpha(-reach, -1)
+    largest = random.domain.largest_n // categories if random.one_in(4) else 30
+    return [random.total(0, largest) for _ in range(categories)], alpha
 
 
-def tail(dice: Dice, categories: int) -> Point:
-    place, n = dice.below(categories), dice.total(20, 1_000)
-    alpha = dice.alphas(categories, 1, 3)
-    alpha[place] = dice.alpha(-1, 0)
-    x = dice.split(dice.between(0, n // 2), categories)
+def tail(random: RandomInputs, categories: int) -> Point:
+    place, n = random.below(categories), random.total(20, 1_000)
+    alpha = random.alphas(categories, 1, 3)
+    alpha[place] = random.alpha(-1, 0)
+    x = random.split(random.between(0, n // 2), categories)
     x[place] += n - sum(x)
     return x, alpha
 
 
-def empty(dice: Dice, categories: int) -> Point:
-    reach = _far(dice) if dice.one_in(3) else 1
-    return [0] * categories, dice.alphas(categories, -reach, reach)
+def empty(random: RandomInputs, categories: int) -> Point:
+    reach = _far(random) if random.one_in(3) else 1
+    return [0] * categories, random.alphas(categories, -reach, reach)
 
 
-def zeros(dice: Dice, categories: int) -> Point:
-    x, alpha = ordinary(dice, categories)
-    place = dice.below(categories)
-    x[place], alpha[place] = x[place] * dice.below(2), 0.0
+def zeros(random: RandomInputs, categories: int) -> Point:
+    x, alpha = ordinary(random, categories)
+    place = random.below(categories)
+    x[place], alpha[place] = x[place] * random.below(2), 0.0
     return x, alpha
 
 
-def subnormal(dice: Dice, categories: int) -> Point:
-    x, alpha = ordinary(dice, categories)
-    kind = dice.domain.kind
-    for place in range(categories) if dice.one_in(3) else [dice.below(categories)]:
-        units = dice.between(1, 2 ** dice.between(1, kind.precision - 1) - 1)
-        alpha[place] = units * kind.smallest_subnormal
+def subnormal(random: RandomInputs, categories: int) -> Point:
+    x, alpha = ordinary(random, categories)
+    dtype = random.domain.dtype
+    for place in range(categories) if random.one_in(3) else [random.below(categories)]:
+        units = random.between(1, 2 ** random.between(1, dtype.precision - 1) - 1)
+        alpha[place] = units * dtype.smallest_subnormal
     return x, alpha
 
 
-def off_support(dice: Dice, categories: int) -> Point:
-    x, alpha = ordinary(dice, categories)
-    place, deficit = dice.below(categories), dice.between(1, 3)
+def off_support(random: RandomInputs, categories: int) -> Point:
+    x, alpha = ordinary(random, categories)
+    place, deficit = random.below(categories), random.between(1, 3)
     x[place - 1] += x[place] + deficit
     x[place] = -deficit
     return x, alpha
 
 
 class Regime(NamedTuple):
-    roll: Callable[[Dice, int], Point]
-    after: str  # the bug that it is after
+    draw: Callable[[RandomInputs, int], Point]
+    bug: str  # the bug that it looks for
     sizes: tuple[int, ...] = (2, 3, 4, 5)  # few, since some libraries compile for each
     default: bool = True
 

@@ -11,15 +11,12 @@ from typing import Any, NamedTuple
 
 from dmref.arithmetic import FLOAT64, FORMATS, BinaryFormat, multinomial_coefficient
 from dmref.errors import DmrefError
-from dmref.oracle.cases.case import Case, in_format
+from dmref.oracle.cases.arguments import flattened, in_format
+from dmref.oracle.cases.case import Case
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.targets.protocol import flattened
+from dmref.oracle.grading.values import ValueOperation
 
 FLOAT32 = FORMATS["float32"]
-LOGS = ("logpmf", "betabinom_logpmf", "mixture_logpmf")
-TAILS = ("betabinom_cdf", "betabinom_sf")
-MOMENTS = ("mean", "var", "cov")
 ROUNDINGS = 8  # how many roundings of its largest term a formula is taken to suffer
 ENORMOUS = 10**400  # at so many times alpha, the distribution is the multinomial to every digit
 
@@ -27,33 +24,36 @@ MULTINOMIAL = "a multinomial where a Dirichlet-multinomial was due"
 
 
 class Clue(NamedTuple):
+    operation: ValueOperation
     case: Case
     entry: int
     got: float
     truth: float
-    kind: BinaryFormat
+    dtype: BinaryFormat
 
     @property
     def u(self) -> float:
-        return float(self.kind.unit_roundoff)
+        return float(self.dtype.unit_roundoff)
 
     @property
     def gap(self) -> float:
         return abs(self.got - self.truth)
 
     def truth_with(self, **changes: Any) -> float:
-        answer = OPERATIONS[self.case.operation].truth(**{**self.case.arguments, **changes})
+        answer = self.operation.truth(**{**self.case.arguments, **changes})
         return float(flattened(answer)[self.entry])
 
 
-def likely_cause(outcome: Outcome, kind: BinaryFormat) -> str:
+def likely_cause(operation: ValueOperation, outcome: Outcome, dtype: BinaryFormat) -> str:
     """The first hypothesis that fits, or "" if none does."""
     assert outcome.got is not None and outcome.truth is not None
-    clue = Clue(outcome.case, outcome.entry or 0, outcome.got, float(outcome.truth), kind)
+    clue = Clue(
+        operation, outcome.case, outcome.entry or 0, outcome.got, float(outcome.truth), dtype
+    )
     if not math.isfinite(clue.truth):
         return "counts that cannot occur are not caught"
     # A wrong quantile is a small whole number, which would fit the other hypotheses by chance.
-    quantile = clue.case.operation == "betabinom_ppf"
+    quantile = operation.family == "quantile"
     for hypothesis in (_complement, _cancellation) if quantile else _HYPOTHESES:
         with suppress(ArithmeticError, DmrefError):
             if cause := hypothesis(clue):
@@ -64,8 +64,8 @@ def likely_cause(outcome: Outcome, kind: BinaryFormat) -> str:
 def _out_of_range(clue: Clue) -> str:
     if math.isfinite(clue.got):
         return ""
-    underflows = clue.truth < math.log(clue.kind.smallest_subnormal)
-    if clue.case.operation in LOGS and clue.got < 0 and underflows:
+    underflows = clue.truth < math.log(clue.dtype.smallest_subnormal)
+    if clue.operation.is_log and clue.got < 0 and underflows:
         return "a probability underflowed before its log was taken"
     return "overflow, 0/0 or infinity minus infinity along the way"
 
@@ -81,21 +81,21 @@ def _another_formula(clue: Clue) -> str:
 
 
 def _other_answers(clue: Clue) -> Iterator[tuple[str, float]]:
-    operation, given = clue.case.operation, clue.case.arguments
-    if operation in (*LOGS, "pmf"):
+    operation, given = clue.operation, clue.case.arguments
+    if operation.is_log or operation.name == "pmf":
         x = given.get("x") or [given["k"], given["n"] - given["k"]]
         log = float(multinomial_coefficient(x).log())
-        value = clue.truth * math.exp(-log) if operation == "pmf" else clue.truth - log
+        value = clue.truth - log if operation.is_log else clue.truth * math.exp(-log)
         yield "the multinomial coefficient is missing", value
     if "weights" in given:
         equal = [f"1/{len(given['weights'])}"] * len(given["weights"])
         yield "the weights are ignored", clue.truth_with(weights=equal)
-    if operation in TAILS:
+    if operation.family == "tail":
         shifted = clue.truth_with(k=given["k"] - 1)
         yield "k is on the wrong side: cdf counts it, sf does not", shifted
     if "a" in given:
         yield "a and b are swapped", clue.truth_with(a=given["b"], b=given["a"])
-    if operation in ("logpmf", "pmf", "var", "cov"):
+    if "alpha" in given and operation.family in ("pmf", "moment"):
         limit = [ENORMOUS * Fraction(alpha) for alpha in given["alpha"]]
         yield MULTINOMIAL, clue.truth_with(alpha=limit)
 
@@ -104,7 +104,7 @@ def _complement(clue: Clue) -> str:
     """1 - p is a whole multiple of u, however small it is."""
     if 1 - clue.case.arguments.get("q", 0) < min(1e-9, clue.u * _largest_terms(clue)):
         return "a tail computed as 1 - cdf"
-    on_grid = clue.case.operation in TAILS and (clue.got / clue.u).is_integer()
+    on_grid = clue.operation.family == "tail" and (clue.got / clue.u).is_integer()
     if not on_grid or clue.truth > 1e-3 or clue.gap > min(1e-3, clue.u * _largest_terms(clue)):
         return ""
     other = "cdf" if clue.case.operation == "betabinom_sf" else "sf"
@@ -112,7 +112,7 @@ def _complement(clue: Clue) -> str:
 
 
 def _one_minus_share(clue: Clue) -> str:
-    if clue.case.operation not in ("var", "cov"):
+    if clue.operation.family != "moment" or clue.operation.name == "mean":
         return ""
     n, total = clue.case.n, sum(clue.case.alphas)
     noise = ROUNDINGS * clue.u * n * ((n + total) / (1 + total))
@@ -123,7 +123,7 @@ def _one_minus_share(clue: Clue) -> str:
 def _cancellation(clue: Clue) -> str:
     if clue.gap > _log_gamma_noise(clue, clue.u):
         return ""
-    if clue.case.operation == "score":
+    if clue.operation.family == "gradient":
         return "cancellation in digamma"
     n, total = clue.case.n, sum(clue.case.alphas)
     if max(n, total) < 1_000:
@@ -135,7 +135,7 @@ def _single_precision(clue: Clue) -> str:
     """The answer has few bits, or is the right one for parameters rounded to float32."""
     u = float(FLOAT32.unit_roundoff)
     noise = max(_log_gamma_noise(clue, u), ROUNDINGS * u * abs(clue.truth))
-    if clue.kind != FLOAT64 or clue.gap > noise or not clue.got:
+    if clue.dtype != FLOAT64 or clue.gap > noise or not clue.got:
         return ""
     few_bits = (math.frexp(clue.got)[0] * 2**32).is_integer()
     narrowed = {name: in_format(value, FLOAT32) for name, value in clue.case.arguments.items()}
@@ -152,18 +152,22 @@ def _largest_terms(clue: Clue) -> float:
 
 def _log_gamma_noise(clue: Clue, u: float) -> float:
     """How far rounding those terms can move the answer."""
-    operation = clue.case.operation
-    if operation in MOMENTS:
+    operation = clue.operation
+    if operation.family == "moment":
         return 0.0
-    if operation == "score":
+    if operation.family == "gradient":
         ends = [clue.case.n + sum(clue.case.alphas), *filter(None, clue.case.alphas)]
         return ROUNDINGS * u * max(1 / z + abs(math.log(z)) for z in ends)
     noise = u * _largest_terms(clue)
-    if operation in LOGS:
+    if operation.is_log:
         return noise
-    if operation == "betabinom_ppf":
+    if operation.family == "quantile":
         return math.inf if noise > 1e-3 else 0.0
-    return math.inf if noise > 1 else math.expm1(noise) * (1 if operation in TAILS else clue.truth)
+    return (
+        math.inf
+        if noise > 1
+        else math.expm1(noise) * (1 if operation.family == "tail" else clue.truth)
+    )
 
 
 _HYPOTHESES: tuple[Callable[[Clue], str], ...] = (

@@ -1,56 +1,58 @@
 """What a case's answer should be: each true number, with how far rounding could move it."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
+from typing import Any
 
 from dmref.arithmetic import BinaryFormat, Real
 from dmref.distributions import BetaBinomial
 from dmref.errors import InvalidValueError
-from dmref.oracle.cases.case import Case
-from dmref.oracle.grading.grades import TRUE_DIGITS, WORKING, ZERO, Bounds, Expected
-from dmref.oracle.operations import OPERATIONS, Quantity
-from dmref.oracle.targets.protocol import Arguments, flattened, named
+from dmref.oracle.cases.arguments import Arguments, flattened
+from dmref.oracle.grading.grades import TRUE_DIGITS, WORKING, ZERO, Bounds, Expected, Quantity
+
+Truth = Callable[..., Any]
 
 # Far below any format's rounding, and far above the last of the TRUE_DIGITS.
 STEPS_IN_ONE = 2**64
 NUDGE = 1 + Fraction(1, STEPS_IN_ONE)
 
 
-def expectations(case: Case, kind: BinaryFormat) -> list[Expected]:
+def expectations(
+    truth: Truth, quantity: Quantity, arguments: Arguments, dtype: BinaryFormat
+) -> list[Expected]:
     """One for each number of the answer, a matrix going row by row.
 
     The list is empty if there is no fair answer: it is undefined, or too large for the format.
     """
-    quantity = OPERATIONS[case.operation].quantity
     try:
-        truths = _truths(case.operation, case.arguments)
+        truths = _truths(truth, arguments)
     except InvalidValueError:  # such as the score of counts that cannot occur
         return []
     if quantity is Quantity.QUANTILE:
-        return [_Quantile(truths[0], quantity, kind, lambda: ZERO, case)]
-    shared = cache(partial(_sensitivities, case, truths))
+        return [_Quantile(truths[0], quantity, dtype, lambda: ZERO, arguments)]
+    shared = cache(partial(_sensitivities, truth, arguments, truths))
 
     def sensitivity(entry: int) -> Decimal:
         return shared()[entry]
 
-    expected = [Expected(t, quantity, kind, partial(sensitivity, i)) for i, t in enumerate(truths)]
+    expected = [Expected(t, quantity, dtype, partial(sensitivity, i)) for i, t in enumerate(truths)]
     overflows = any(each.value.is_finite() and math.isinf(each.rounded) for each in expected)
     return [] if overflows else expected
 
 
-def _truths(operation: str, arguments: Arguments) -> list[Real]:
-    return [Real(value) for value in flattened(OPERATIONS[operation].truth(**arguments))]
+def _truths(truth: Truth, arguments: Arguments) -> list[Real]:
+    return [Real(value) for value in flattened(truth(**arguments))]
 
 
-def _sensitivities(case: Case, truths: list[Real]) -> list[Decimal]:
+def _sensitivities(truth: Truth, arguments: Arguments, truths: list[Real]) -> list[Decimal]:
     """sum |alpha_k df/dalpha_k| for each entry f, by nudging the parameters in turn."""
-    before, sums = [truth.to_decimal(TRUE_DIGITS) for truth in truths], [ZERO] * len(truths)
-    for arguments in _nudged(case.arguments):
-        for entry, after in enumerate(_truths(case.operation, arguments)):
+    before, sums = [value.to_decimal(TRUE_DIGITS) for value in truths], [ZERO] * len(truths)
+    for nudged in _nudged(arguments):
+        for entry, after in enumerate(_truths(truth, nudged)):
             change = WORKING.subtract(after.to_decimal(TRUE_DIGITS), before[entry])
             sums[entry] = WORKING.fma(change.copy_abs(), STEPS_IN_ONE, sums[entry])
     return sums
@@ -82,22 +84,24 @@ def _nudged_vector(values: list[float], x: list[int] | None) -> Iterator[list[Fr
 class _Quantile(Expected):
     """Only the exact k is close. Where q is within rounding of a step, others are excused."""
 
-    case: Case
+    arguments: Arguments
 
     def close(self) -> Bounds:
         return Bounds(self.value, self.value)
 
     def stable(self) -> Bounds:
-        q, n, a, b = self.case.arguments.values()
+        q, n, a, b = self.arguments.values()
         k, quantile = int(self.value), BetaBinomial(n, a, b).ppf
         lowest = max(Fraction(q) - self._cdf_rounding(k - 1), Fraction(0))
         highest = min(Fraction(q) + self._cdf_rounding(k), Fraction(1))
         return Bounds(Decimal(max(quantile(lowest), 0)), Decimal(quantile(highest)))
 
     def _cdf_rounding(self, k: int) -> Fraction:
-        _, n, a, b = self.case.arguments.values()
-        step = replace(
-            self.case, operation="betabinom_cdf", arguments=named("betabinom_cdf", k, n, a, b)
-        )
-        [cdf] = expectations(step, self.kind)
+        _, n, a, b = self.arguments.values()
+        step = {"k": k, "n": n, "a": a, "b": b}
+        [cdf] = expectations(_cdf, Quantity.PROBABILITY, step, self.dtype)
         return Fraction(WORKING.subtract(cdf.stable().high, cdf.value))
+
+
+def _cdf(k: int, n: int, a: float, b: float) -> Real:
+    return BetaBinomial(n, a, b).cdf(k)

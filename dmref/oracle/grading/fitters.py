@@ -5,7 +5,7 @@ Each failure comes with a proof, which is a set of parameters with a higher like
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -15,8 +15,11 @@ from dmref.distributions import DirichletMixture
 from dmref.errors import DmrefError
 from dmref.estimation.single import fit
 from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.corpora import fitter_cases
 from dmref.oracle.grading.grades import STABLE_MULTIPLE, Grade
+from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome
+from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 
@@ -27,7 +30,20 @@ SEEDS = 10
 RUNAWAY = 1e6
 
 
-def judge_fit(case: Case, target: Target, kind: BinaryFormat) -> Outcome | None:
+class Fitter(Operation):
+    def cases(self, regime: str, settings: Settings) -> Iterator[Case]:
+        return fitter_cases(self.name, regime, settings.domain, settings.seed)
+
+    def judge(self, cases: Iterable[Case], target: Target, settings: Settings) -> Iterator[Outcome]:
+        return one_by_one(cases, lambda case: judge_fit(case, target, settings.domain.dtype))
+
+
+class MixtureFitter(Fitter):
+    def judge(self, cases: Iterable[Case], target: Target, settings: Settings) -> Iterator[Outcome]:
+        return one_by_one(cases, lambda case: judge_mixture(case, target, settings.domain.dtype))
+
+
+def judge_fit(case: Case, target: Target, dtype: BinaryFormat) -> Outcome | None:
     """None if the data has no maximum that every fitter can be expected to find."""
     rows = case.arguments["rows"]
     unused = not all(map(any, zip(*rows, strict=True)))
@@ -36,14 +52,14 @@ def judge_fit(case: Case, target: Target, kind: BinaryFormat) -> Outcome | None:
     alpha = numbers(target.call("fit", case.arguments), len(rows[0]))
     maximum = float(best.loglik)
     gap = maximum - loglik(_model([1.0], [alpha]), rows)
-    if gap <= _allowance(maximum, kind):
+    if gap <= _allowance(maximum, dtype):
         return Outcome(case, Grade.PASSED)
     detail = f"gave {_shown(alpha)}, {gap:.3g} nats below the maximum at {_shown(best.alpha)}"
     cause = "the concentration ran off towards the multinomial" if sum(alpha) > RUNAWAY else ""
     return Outcome(case, Grade.WRONG, "suboptimal", detail, cause)
 
 
-def judge_mixture(case: Case, target: Target, kind: BinaryFormat) -> Outcome:
+def judge_mixture(case: Case, target: Target, dtype: BinaryFormat) -> Outcome:
     """Every answer must be stationary. On separated data, one must also match the source."""
     rows, scores = case.arguments["rows"], []
     goal = loglik(case.source, rows) if case.source else -math.inf
@@ -55,10 +71,10 @@ def judge_mixture(case: Case, target: Target, kind: BinaryFormat) -> Outcome:
         scores.append(score := loglik(model, rows))
         if score == -math.inf:
             raise NoAnswer("impossible", "gave a model under which a row has probability 0")
-        if (gain := loglik(_improved(model, rows), rows) - score) > _allowance(score, kind):
+        if (gain := loglik(_improved(model, rows), rows) - score) > _allowance(score, dtype):
             detail = f"is not at a stationary point: one more EM step gains {gain:.3g} nats"
             return Outcome(seeded, Grade.WRONG, "unconverged", detail)
-        if score >= goal - _allowance(score, kind):
+        if score >= goal - _allowance(score, dtype):
             return Outcome(case, Grade.PASSED)
     gap = goal - max(scores)
     detail = f"is at best {gap:.3g} nats below the parameters that made the data, on {SEEDS} seeds"
@@ -70,9 +86,9 @@ def loglik(model: DirichletMixture, rows: Rows) -> float:
     return float(total(times * model.logpmf(row) for row, times in repeats.items()))
 
 
-def _allowance(score: float, kind: BinaryFormat) -> float:
+def _allowance(score: float, dtype: BinaryFormat) -> float:
     """The gap, and what a narrow format cannot see of the log-likelihood."""
-    return GAP + STABLE_MULTIPLE * float(kind.unit_roundoff) * abs(score)
+    return GAP + STABLE_MULTIPLE * float(dtype.unit_roundoff) * abs(score)
 
 
 def _mixture(case: Case, target: Target) -> DirichletMixture:

@@ -13,17 +13,26 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from dmref.arithmetic import BinaryFormat, Real, decimal_context
-from dmref.oracle.operations import Quantity
 
 STABLE_MULTIPLE = 16
 TRUE_DIGITS = 40
 WORKING = decimal_context(TRUE_DIGITS + 10)  # decimal arithmetic is the same on every platform
 ZERO, ONE, INFINITY = Decimal(0), Decimal(1), Decimal("Infinity")
+
+
+class Quantity(Enum):
+    """What a number is, which decides the values that it can have."""
+
+    LOG_PROBABILITY = auto()
+    PROBABILITY = auto()
+    AT_LEAST_ZERO = auto()
+    ANY_SIGN = auto()
+    QUANTILE = auto()
 
 
 class Grade(StrEnum):
@@ -40,12 +49,11 @@ class Grade(StrEnum):
     def rank(self) -> int:
         return _RANKS[self]
 
-    def falls_short_of(self, required: "Grade") -> bool:
-        return self is not Grade.ILL_CONDITIONED and self.rank > required.rank
+    def falls_short_of(self, required: str) -> bool:
+        return self is not Grade.ILL_CONDITIONED and self.rank > _RANKS[required]
 
 
-_RANKS = {grade: rank for rank, grade in enumerate(Grade)}
-REQUIRABLE = (Grade.CLOSE, Grade.STABLE, Grade.ROUNDED)
+_RANKS: dict[str, int] = {grade: rank for rank, grade in enumerate(Grade)}
 
 
 class Bounds(NamedTuple):
@@ -63,9 +71,9 @@ class Tolerances(NamedTuple):
 
 
 @cache
-def tolerances(kind: BinaryFormat) -> Tolerances:
-    u = WORKING.divide(1, 2**kind.precision)
-    smallest = WORKING.create_decimal_from_float(kind.smallest_normal)
+def tolerances(dtype: BinaryFormat) -> Tolerances:
+    u = WORKING.divide(1, 2**dtype.precision)
+    smallest = WORKING.create_decimal_from_float(dtype.smallest_normal)
     return Tolerances(WORKING.multiply(STABLE_MULTIPLE, u), WORKING.sqrt(u), smallest)
 
 
@@ -75,7 +83,7 @@ class Expected:
 
     truth: Real
     quantity: Quantity
-    kind: BinaryFormat
+    dtype: BinaryFormat
     sensitivity: Callable[[], Decimal]
 
     @cached_property
@@ -84,7 +92,7 @@ class Expected:
 
     @cached_property
     def rounded(self) -> float:
-        return self.truth.to_float(self.kind)
+        return self.truth.to_float(self.dtype)
 
     def grade(self, result: float) -> Grade:
         if result == self.rounded:
@@ -100,7 +108,7 @@ class Expected:
         return self._stable_given(self.sensitivity())
 
     def close(self) -> Bounds:
-        limits = tolerances(self.kind)
+        limits = tolerances(self.dtype)
         low, high = self._around(WORKING.multiply(limits.close, self._scale()))
         if self.value.copy_abs() < limits.smallest_normal:  # hardware may flush these to 0
             return Bounds(min(low, ZERO), max(high, ZERO))
@@ -108,7 +116,7 @@ class Expected:
 
     def possible(self) -> Bounds:
         """What such a number can be at all. A probability may round to a little over 1."""
-        slack = tolerances(self.kind).stable
+        slack = tolerances(self.dtype).stable
         if self.quantity is Quantity.LOG_PROBABILITY:
             return Bounds(INFINITY.copy_negate(), slack)
         if self.quantity is Quantity.PROBABILITY:
@@ -122,18 +130,18 @@ class Expected:
         if not (math.isfinite(result) and self.truth.is_finite()):
             return (0.0, 0.0) if result == self.rounded else (math.inf, math.inf)
         gap = WORKING.subtract(Decimal.from_float(result), self.value).copy_abs()
-        ulp = Decimal.from_float(float(self.kind.ulp(self.rounded)))
+        ulp = Decimal.from_float(float(self.dtype.ulp(self.rounded)))
         return float(WORKING.divide(gap, self._scale())), float(WORKING.divide(gap, ulp))
 
     def _scale(self) -> Decimal:
         # An error of e in a log-probability is a relative error of e in the probability.
         absolute = self.quantity in (Quantity.LOG_PROBABILITY, Quantity.QUANTILE)
         return max(
-            self.value.copy_abs(), ONE if absolute else tolerances(self.kind).smallest_normal
+            self.value.copy_abs(), ONE if absolute else tolerances(self.dtype).smallest_normal
         )
 
     def _stable_given(self, sensitivity: Decimal) -> Bounds:
-        limits = tolerances(self.kind)
+        limits = tolerances(self.dtype)
         size = max(self.value.copy_abs(), limits.smallest_normal)
         return self._around(WORKING.multiply(limits.stable, WORKING.add(size, sensitivity)))
 

@@ -8,7 +8,7 @@ from typing import Any
 from dmref.arithmetic import Real
 from dmref.oracle.cases.case import Case
 from dmref.oracle.grading.grades import TRUE_DIGITS, Grade
-from dmref.oracle.targets.protocol import plain
+from dmref.oracle.targets.protocol import NoAnswer, plain
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,10 @@ class Finding:
         smallest = {k: v for k, v in self.smallest.as_dict().items() if k not in ("name", "regime")}
         more = {"failures": len(self.alike), "regimes": self.regimes, "snippet": self.snippet}
         return smallest | more
+
+
+def unanswered(case: Case, refusal: NoAnswer) -> Outcome:
+    return Outcome(case, Grade.WRONG, refusal.problem, refusal.detail)
 
 
 def worst(outcomes: Iterable[Outcome]) -> Outcome:

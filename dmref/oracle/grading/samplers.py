@@ -10,17 +10,19 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dmref.distributions.sampling.stream import Stream
-from dmref.oracle.cases.case import Case, in_format
-from dmref.oracle.cases.domain import Dice, Domain
+from dmref.oracle.cases.arguments import in_format
+from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.domain import Domain, RandomInputs
 from dmref.oracle.grading.causes import MULTINOMIAL
 from dmref.oracle.grading.events import Event, Row, statistics
 from dmref.oracle.grading.grades import Grade
+from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.targets.protocol import named, numbers
+from dmref.oracle.settings import Settings
+from dmref.oracle.targets.protocol import numbers
 from dmref.oracle.targets.target import Target
 
 FALSE_ALARMS = 1e-9
-DRAWS = 50_000
 NO_OVERDISPERSION = 2.0**100
 
 # regime, name, alpha, n, and what the number of draws is divided by, to suit even a slow urn
@@ -45,12 +47,23 @@ _SETTINGS = [
 ]
 
 
+class Sampler(Operation):
+    def cases(self, regime: str, settings: Settings) -> Iterator[Case]:
+        return sampler_cases(regime, settings.domain, settings.draws, settings.seed)
+
+    def judge(self, cases: Iterable[Case], target: Target, settings: Settings) -> Iterator[Outcome]:
+        planned = (case for regime in settings.regimes for case in self.cases(regime, settings))
+        threshold = threshold_for(planned)
+        return one_by_one(cases, lambda case: judge_sampler(case, target, threshold))
+
+
 def sampler_cases(regime: str, domain: Domain, draws: int, seed: int) -> Iterator[Case]:
-    dice = Dice(Stream(seed, "sample", regime).below, domain)
-    rolled = ("ordinary", f"seed{seed}-0", dice.alphas(4, -1, 1), dice.total(2, 12), 5)
-    for own_regime, label, alpha, n, divisor in [*_SETTINGS, rolled]:
+    random = RandomInputs(Stream(seed, "sample", regime).below, domain)
+    drawn = ("ordinary", f"seed{seed}-0", random.alphas(4, -1, 1), random.total(2, 12), 5)
+    for own_regime, label, alpha, n, divisor in [*_SETTINGS, drawn]:
         size = max(draws // divisor, 2)
-        arguments = named("sample", in_format(alpha, domain.kind), n, size, dice.below(2**31))
+        exact = in_format(alpha, domain.dtype)
+        arguments = {"alpha": exact, "n": n, "size": size, "seed": random.below(2**31)}
         case = Case("sample", regime, label, arguments)
         if own_regime == regime and case.is_within(domain):
             yield case

@@ -8,24 +8,26 @@ from decimal import Decimal
 from typing import Any
 
 from dmref.arithmetic import BinaryFormat, decimal_context
-from dmref.oracle.cases.case import Case, in_format
+from dmref.oracle.cases.arguments import Arguments, flattened, in_format
+from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, shortest
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.targets.protocol import Arguments, flattened
 
 FIXED = ("weights", "size", "seed", "components", "rows")  # numbers that are left as they are
 BUDGET = 400
 SECONDS = 10  # which only a slow target reaches
-# What one try takes from the budget, by its operation or its problem, where that is not 1.
-COSTS = {"sample": 20, "fit": 20, "fit_mixture": BUDGET + 1, "crash": 8, "hang": 200}
+# What one try takes from the budget, by its problem, where that is more than its operation's cost.
+COSTS = {"crash": 8, "hang": 200}
 
 
-def shrink(failure: Outcome, domain: Domain, retry: Callable[[Case], Outcome | None]) -> Outcome:
+def shrink(
+    failure: Outcome, domain: Domain, cost: int, retry: Callable[[Case], Outcome | None]
+) -> Outcome:
     """Take any simpler case that fails alike, until there is none or the budget is spent.
 
     `retry` gives a case's outcome if that is a failure.
     """
-    cost, budget = COSTS.get(failure.case.operation, 1), BUDGET
+    budget = BUDGET
     deadline = time.monotonic() + SECONDS
     tried: set[str] = set()
     candidates = _simpler(failure.case, domain)
@@ -40,26 +42,26 @@ def shrink(failure: Outcome, domain: Domain, retry: Callable[[Case], Outcome | N
     return failure
 
 
-def complexity(case: Case, kind: BinaryFormat) -> float:
+def complexity(case: Case, dtype: BinaryFormat) -> float:
     """Each number costs its figures and its distance from 1. Every step must lower the sum."""
-    return sum(_cost(number, kind) for number in flattened(list(case.arguments.values())))
+    return sum(_cost(number, dtype) for number in flattened(list(case.arguments.values())))
 
 
-def _cost(number: float, kind: BinaryFormat) -> float:
+def _cost(number: float, dtype: BinaryFormat) -> float:
     if number == 0:
         return 1
-    text = str(number) if isinstance(number, int) else shortest(number, kind)
+    text = str(number) if isinstance(number, int) else shortest(number, dtype)
     figures = text.partition("e")[0].replace(".", "").strip("-0")
     return 2 + abs(math.log10(abs(number))) + (len(figures) if figures != "1" else 0)
 
 
 def _simpler(case: Case, domain: Domain) -> Iterator[Case]:
-    limit = complexity(case, domain.kind)
+    limit = complexity(case, domain.dtype)
     for change in (_fewer_rows, _fewer_components, _fewer_categories, _rounder_numbers):
         for arguments in change(case.arguments):
-            exact = {name: in_format(value, domain.kind) for name, value in arguments.items()}
+            exact = {name: in_format(value, domain.dtype) for name, value in arguments.items()}
             candidate = replace(case, arguments=exact)
-            if candidate.is_within(domain) and complexity(candidate, domain.kind) < limit - 1e-9:
+            if candidate.is_within(domain) and complexity(candidate, domain.dtype) < limit - 1e-9:
                 yield candidate
 
 

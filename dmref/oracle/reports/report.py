@@ -25,7 +25,7 @@ class Report:
     outcomes: list[Outcome]  # one for each case that was put
     failures: list[Outcome]  # those below the required grade, and not in the baseline
     known: list[Outcome]  # those that the baseline excuses
-    findings: list[Finding]  # the smallest failure of each kind
+    findings: list[Finding]  # the smallest failure of each dtype
     undefined: list[str]  # operations that were asked for, and that the target lacks
     left_out: int  # cases that were not put, after hangs or crashes
 
@@ -57,7 +57,7 @@ class Report:
             **FORMAT,
             "target": self.target,
             "target_version": self.version,
-            "settings": {"require": self.settings.require.value, **self.settings.as_dict()},
+            "settings": {"require": self.settings.require, **self.settings.as_dict()},
             "ok": self.ok,
             "checked": len(self.outcomes),
             "known": len(self.known),

@@ -25,7 +25,9 @@ $ {command} > scorecard.md
 
 def scorecard(reports: list[Report], command: str) -> str:
     settings = reports[0].settings
-    head = INTRODUCTION.format(dtype=settings.domain.kind.name, seed=settings.seed, command=command)
+    head = INTRODUCTION.format(
+        dtype=settings.domain.dtype.name, seed=settings.seed, command=command
+    )
     return head + "".join(f"{line}\n" for report in reports for line in _section(report))
 
 
@@ -42,8 +44,8 @@ def _section(report: Report) -> Iterator[str]:
         yield "\n" + _row(["smallest failing input", "result", "likely cause"])
         yield _row(["---"] * 3)
     for finding in one_per_cause(report.findings):
-        failure, kind = finding.smallest, report.settings.domain.kind
-        yield _row([f"`{call(failure, kind)}`", _escaped(result(failure, kind)), failure.cause])
+        failure, dtype = finding.smallest, report.settings.domain.dtype
+        yield _row([f"`{call(failure, dtype)}`", _escaped(result(failure, dtype)), failure.cause])
 
 
 def _cell(outcomes: list[Outcome], report: Report) -> str:

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from dmref.arithmetic import BinaryFormat
 from dmref.oracle.cases.domain import shortest
-from dmref.oracle.grading.causes import LOGS
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
 from dmref.oracle.grading.samplers import FALSE_ALARMS
-from dmref.oracle.targets.protocol import PARAMETERS
+from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
 
 if TYPE_CHECKING:
     from dmref.oracle.reports.report import Report
@@ -27,7 +26,7 @@ ROW = "{:13}{:7}{:>8}  {:7} {:>8} {:>8}  {}"
 def describe(report: Report, verbose: bool) -> str:
     settings = report.settings
     title = f"{report.target} {report.version}".strip()
-    heading = f"{title}, {settings.domain.kind.name}: results must be {settings.require} or better"
+    heading = f"{title}, {settings.domain.dtype.name}: results must be {settings.require} or better"
     parts = [[heading], _table(report), _findings(report, verbose), _conclusion(report)]
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
 
@@ -64,16 +63,16 @@ def _operations(failures: list[Outcome]) -> str:
 def _findings(report: Report, verbose: bool) -> Iterator[str]:
     if not report.findings:
         return
-    kind, first = report.settings.domain.kind, report.findings[0]
+    dtype, first = report.settings.domain.dtype, report.findings[0]
     yield "Smallest failing inputs, with likely causes:"
     for finding in report.findings if verbose else one_per_cause(report.findings)[:SHOWN_FINDINGS]:
-        yield f"{call(finding.smallest, kind)}  {finding.smallest.cause}".rstrip()
-        yield f"    {result(finding.smallest, kind)}"
+        yield f"{call(finding.smallest, dtype)}  {finding.smallest.cause}".rstrip()
+        yield f"    {result(finding.smallest, dtype)}"
         if verbose:
             top = worst(finding.alike)
             yield f"    {finding.snippet}"
             yield f"    The worst of {len(finding.alike):,}, in {', '.join(finding.regimes)}:"
-            yield f"    {call(top, kind)}\n        {result(top, kind)}"
+            yield f"    {call(top, dtype)}\n        {result(top, dtype)}"
     if not verbose:
         if len(first.snippet) <= LONGEST_SNIPPET:
             yield f"\nTo reproduce the first (--verbose has all {len(report.findings)}):"
@@ -91,25 +90,27 @@ def one_per_cause(findings: list[Finding]) -> list[Finding]:
     return list(firsts.values())
 
 
-def call(outcome: Outcome, kind: BinaryFormat) -> str:
+def call(outcome: Outcome, dtype: BinaryFormat) -> str:
     """The call, with long lists cut short, and the entry of its answer that is meant."""
     case = outcome.case
-    text = f"{case.operation}({', '.join(_brief(v, kind) for v in case.arguments.values())})"
+    text = f"{case.operation}({', '.join(_brief(v, dtype) for v in case.arguments.values())})"
     if outcome.entry is None:
         return text
-    place = divmod(outcome.entry, len(case.alphas)) if case.operation == "cov" else [outcome.entry]
+    is_matrix = VALUE_OPERATIONS[case.operation].is_matrix
+    place = divmod(outcome.entry, len(case.alphas)) if is_matrix else [outcome.entry]
     return text + "".join(f"[{index}]" for index in place)
 
 
-def result(outcome: Outcome, kind: BinaryFormat) -> str:
+def result(outcome: Outcome, dtype: BinaryFormat) -> str:
     if outcome.got is None or outcome.truth is None:
         return outcome.detail
-    if outcome.case.operation == "betabinom_ppf":
+    operation = VALUE_OPERATIONS[outcome.case.operation]
+    if operation.family == "quantile":
         return f"gave {outcome.got:.17g}, true {outcome.truth}"
-    digits = math.ceil(kind.precision * math.log10(2)) + 1
-    text = f"gave {_brief(outcome.got, kind)}, true {outcome.truth:.{digits}g}"
+    digits = math.ceil(dtype.precision * math.log10(2)) + 1
+    text = f"gave {_brief(outcome.got, dtype)}, true {outcome.truth:.{digits}g}"
     if math.isfinite(outcome.got) and outcome.truth.is_finite():
-        way = "absolute" if outcome.case.operation in LOGS and outcome.truth > -1 else "relative"
+        way = "absolute" if operation.is_log and outcome.truth > -1 else "relative"
         text += f": {way} error {size(outcome.relative_error)}, {size(outcome.ulps)} ulps"
     return f"{text} (impossible)" if outcome.problem == "impossible" else text
 
@@ -118,15 +119,15 @@ def size(error: float | None) -> str:
     return "-" if error is None else f"{error:.2g}"
 
 
-def _brief(value: Any, kind: BinaryFormat) -> str:
+def _brief(value: Any, dtype: BinaryFormat) -> str:
     """A float has the fewest digits that the format reads back as the same number."""
     if isinstance(value, list):
         most = SHOWN_ITEMS // 2 if isinstance(value[0], list) else SHOWN_ITEMS
         rest = [f"... {len(value):,} in all"] if len(value) > most else []
-        return f"[{', '.join([*(_brief(item, kind) for item in value[:most]), *rest])}]"
+        return f"[{', '.join([*(_brief(item, dtype) for item in value[:most]), *rest])}]"
     if isinstance(value, int) or not math.isfinite(value):
         return str(value)
-    text = shortest(value, kind)
+    text = shortest(value, dtype)
     return repr(float(text)) if abs(value) < 1e5 else text
 
 
@@ -142,7 +143,7 @@ def _conclusion(report: Report) -> Iterator[str]:
         yield f"FAIL: the target does not define {', '.join(report.undefined)}."
     elif not report.is_complete:
         yield "FAIL: nothing was checked. The domain is too narrow, or the target has none of"
-        yield f"{', '.join(PARAMETERS)}."
+        yield f"{', '.join(OPERATIONS)}."
     if report.outcomes:
         tally = Counter(outcome.grade for outcome in report.outcomes)
         grades = ", ".join(f"{tally[grade]:,} {grade}" for grade in Grade if tally[grade])

@@ -12,20 +12,20 @@ from importlib.resources import files
 from typing import Any
 
 from dmref.arithmetic import BinaryFormat
-from dmref.oracle.cases.case import Case, value_cases
+from dmref.oracle.cases.arguments import flattened
+from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
 from dmref.oracle.cases.regimes import REGIMES
-from dmref.oracle.grading.expectations import expectations
 from dmref.oracle.grading.grades import STABLE_MULTIPLE, TRUE_DIGITS, Bounds, Expected
-from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.targets.protocol import flattened
+from dmref.oracle.operations import VALUE_OPERATIONS
+from dmref.oracle.settings import Settings
 
 FORMAT = {"format": "dmref vectors", "version": 1}
 SCHEMA = "vectors.schema.json"
 SEED = 0
 MAX_CATEGORIES = 100
 # Random cases for each regime. Answers with many numbers get fewer, to keep the files small.
-CASES = dict.fromkeys(OPERATIONS, 15) | {
+CASES = dict.fromkeys(VALUE_OPERATIONS, 15) | {
     "logpmf": 45,
     "score": 10,
     "cov": 8,
@@ -56,12 +56,13 @@ def vector_files(dtype: str = "float64") -> dict[str, str]:
     }
 
 
-def vectors(kind: BinaryFormat) -> Iterator[Vector]:
-    domain = Domain(kind, max_categories=MAX_CATEGORIES)
-    for operation, count in CASES.items():
+def vectors(dtype: BinaryFormat) -> Iterator[Vector]:
+    domain = Domain(dtype, max_categories=MAX_CATEGORIES)
+    for name, count in CASES.items():
+        operation = VALUE_OPERATIONS[name]
         for regime in REGIMES:
-            for case in value_cases(operation, regime, domain, count, SEED):
-                if expected := expectations(case, kind):
+            for case in operation.cases(regime, Settings(domain, cases=count, seed=SEED)):
+                if expected := operation.expected(case, dtype):
                     yield _vector(case, expected)
 
 
@@ -72,7 +73,7 @@ def _vector(case: Case, expected: list[Expected]) -> Vector:
         "operation": case.operation,
         "regime": case.regime,
         "default": REGIMES[case.regime].default,
-        "bug": case.after,
+        "bug": case.bug,
         "inputs": {name: _each(repr, value) for name, value in case.arguments.items()},
         "bits": {name: _each(_bits, value) for name, value in reals.items()},
         "results": [{"truth": _truth(each), "accept": _accepted(each)} for each in expected],

@@ -68,7 +68,7 @@ class Program:
 class Fork:
     """A copy of this process, which has the live object and all its state."""
 
-    def __init__(self, target: Any) -> None:
+    def __init__(self, target: Any, names: list[str]) -> None:
         self.requests, self.replies, theirs = _pipes()
         sys.stdout.flush()  # or the child would print what is waiting a second time
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -78,7 +78,7 @@ class Fork:
             try:
                 faulthandler.disable()  # a crash is reported once, as an outcome
                 self.requests.close()
-                serve(target, *theirs)
+                serve(target, names, *theirs)
                 status = 0
             finally:
                 os._exit(status)
@@ -93,12 +93,12 @@ class Fork:
 class Thread:
     """A thread of this process. It survives a hang, but not a crash of the interpreter."""
 
-    def __init__(self, target: Any) -> None:
+    def __init__(self, target: Any, names: list[str]) -> None:
         self.requests, self.replies, theirs = _pipes()
 
         def run() -> None:
             with suppress(SystemExit, OSError), theirs[0], theirs[1]:
-                serve(target, *theirs)
+                serve(target, names, *theirs)
 
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
@@ -111,10 +111,10 @@ class Thread:
         return "it asked to exit"
 
 
-def beside(target: Any) -> Channel:
+def beside(target: Any, names: list[str]) -> Channel:
     """The safest channel to a live object."""
     forkable = sys.platform == "linux" and not any(name in sys.modules for name in UNFORKABLE)
-    return Fork(target) if forkable else Thread(target)
+    return Fork(target, names) if forkable else Thread(target, names)
 
 
 def _pipes() -> tuple[IO[bytes], IO[bytes], tuple[IO[bytes], IO[bytes]]]:

@@ -4,30 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from dmref.oracle.cases.arguments import flattened
+
 VERSION = 1
 DTYPE_VARIABLE = "DMREF_DTYPE"
-
-# Every operation, with its arguments in the order that a Python function takes them.
-PARAMETERS = {
-    "logpmf": ("x", "alpha"),
-    "pmf": ("x", "alpha"),
-    "score": ("x", "alpha"),
-    "mean": ("alpha", "n"),
-    "var": ("alpha", "n"),
-    "cov": ("alpha", "n"),
-    "sample": ("alpha", "n", "size", "seed"),
-    "betabinom_logpmf": ("k", "n", "a", "b"),
-    "betabinom_cdf": ("k", "n", "a", "b"),
-    "betabinom_sf": ("k", "n", "a", "b"),
-    "betabinom_ppf": ("q", "n", "a", "b"),
-    "fit": ("rows",),
-    "mixture_logpmf": ("x", "weights", "alphas"),
-    "responsibilities": ("x", "weights", "alphas"),
-    "fit_mixture": ("rows", "components", "seed"),
-}
-
-Arguments = dict[str, Any]
-_NESTS = {list, tuple}
 
 
 class NoAnswer(Exception):
@@ -36,10 +16,6 @@ class NoAnswer(Exception):
     def __init__(self, problem: str, detail: str) -> None:
         super().__init__(problem, detail)
         self.problem, self.detail = problem, printable(detail)
-
-
-def named(operation: str, *values: Any) -> Arguments:
-    return dict(zip(PARAMETERS[operation], values, strict=True))
 
 
 def printable(text: str, limit: int = 300) -> str:
@@ -66,14 +42,6 @@ def plain(value: Any) -> Any:
         return plain(list(value))
     number = float(value)
     return number if math.isfinite(number) else str(number)
-
-
-def flattened(value: Any) -> list[Any]:
-    """The items of nested lists or tuples in order; a lone item is a list of one."""
-    items = [value]
-    while not _NESTS.isdisjoint(map(type, items)):
-        items = [item for part in items for item in (part if type(part) in _NESTS else [part])]
-    return items
 
 
 def numbers(value: Any, count: int) -> list[float]:

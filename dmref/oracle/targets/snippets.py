@@ -5,7 +5,8 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE, Arguments
+from dmref.oracle.cases.arguments import Arguments
+from dmref.oracle.targets.protocol import DTYPE_VARIABLE
 
 Snippet = Callable[[str, Arguments], str]
 

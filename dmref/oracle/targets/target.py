@@ -6,7 +6,7 @@ import queue
 import shlex
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,31 +14,31 @@ from typing import Any, Self
 
 from dmref.errors import InvalidValueError, quote
 from dmref.oracle import peers
+from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.targets import snippets
 from dmref.oracle.targets.channels import Channel, Program, beside
-from dmref.oracle.targets.protocol import (
-    DTYPE_VARIABLE,
-    PARAMETERS,
-    VERSION,
-    Arguments,
-    NoAnswer,
-    printable,
-)
+from dmref.oracle.targets.protocol import DTYPE_VARIABLE, VERSION, NoAnswer, printable
 from dmref.oracle.targets.snippets import Snippet
 
 TIMEOUT = 10.0
 STARTING = 12  # so many times the time limit, to load and compile
-SLOW_OPERATIONS = {"sample": 6, "fit": 6, "fit_mixture": 6}
 MAX_REPLY_BYTES = 2**28
 
 
 class Target:
-    """Use it in a `with` block, which starts it and reads its greeting."""
+    """Use it in a `with` block, which starts it and reads its greeting.
+
+    `limits` names every operation that it may offer, with the seconds allowed for an answer.
+    """
 
     def __init__(
-        self, name: str, connect: Callable[[], Channel], snippet: Snippet, timeout: float
+        self,
+        name: str,
+        connect: Callable[[], Channel],
+        snippet: Snippet,
+        limits: Mapping[str, float],
     ) -> None:
-        self.name, self.snippet, self.timeout = printable(name), snippet, timeout
+        self.name, self.snippet, self.limits = printable(name), snippet, limits
         self.version = ""
         self.operations: list[str] = []
         self._connect = connect
@@ -63,7 +63,7 @@ class Target:
         """The value in its reply, or NoAnswer."""
         if self._channel is None:
             self._start()
-        limit = self.timeout * SLOW_OPERATIONS.get(operation, 1)
+        limit = self.limits[operation]
         reply = self._exchange(snippets.request(operation, arguments) + "\n", limit)
         if "error" in reply:
             raise NoAnswer("exception", f"raised {reply['error']}")
@@ -72,18 +72,26 @@ class Target:
             raise NoAnswer("malformed", f'wrote {json.dumps(reply)}, with no "value" or "error"')
         return reply["value"]
 
+    def answers(self, requests: Iterable[tuple[str, Arguments]]) -> Iterator[Any]:
+        """For each (operation, arguments) in order, the value in its reply or a NoAnswer."""
+        for operation, arguments in requests:
+            try:
+                yield self.call(operation, arguments)
+            except NoAnswer as refusal:
+                yield refusal
+
     def _start(self) -> None:
         self._channel = self._connect()
-        greeting = self._exchange("", max(self.timeout, 1) * STARTING)
+        greeting = self._exchange("", max(min(self.limits.values()), 1) * STARTING)
         operations = greeting.get("operations")
         if greeting.get("protocol") != VERSION or not isinstance(operations, list):
             due = f'{{"protocol": {VERSION}, "operations": [...]}}'
             raise NoAnswer("malformed", f"greeted with {json.dumps(greeting)}, not {due}")
         for name in operations:
-            if name not in list(PARAMETERS):
-                known = ", ".join(PARAMETERS)
+            if name not in list(self.limits):
+                known = ", ".join(self.limits)
                 raise NoAnswer("malformed", f"offers {quote(name)}, which is none of {known}")
-        self.operations = [name for name in PARAMETERS if name in operations]
+        self.operations = [name for name in self.limits if name in operations]
         self.version = printable(str(greeting.get("version", "")))
 
     def _exchange(self, request: str, limit: float) -> dict[str, Any]:
@@ -129,17 +137,27 @@ def _close(channel: Channel) -> None:
             pipe.close()
 
 
-def open_target(target: Any, command: str | None, dtype: str, timeout: float = TIMEOUT) -> Target:
-    """From a built-in name, a file, a module's name or a live object; or from a command."""
+def open_target(
+    target: Any,
+    command: str | None,
+    dtype: str,
+    factors: Mapping[str, int],
+    timeout: float = TIMEOUT,
+) -> Target:
+    """From a built-in name, a file, a module's name or a live object; or from a command.
+
+    `factors` has the name of each operation, and how many times `timeout` its answer may take.
+    """
     if (target is None) == (command is None):
         raise InvalidValueError("give either a target, such as scipy or my_impl.py, or a command")
+    limits = {name: factor * timeout for name, factor in factors.items()}
     variables = {DTYPE_VARIABLE: dtype}
     if command is not None:
         snippet = partial(snippets.for_command, command)
-        return Target(command, partial(Program, command, variables), snippet, timeout)
+        return Target(command, partial(Program, command, variables), snippet, limits)
     if not isinstance(target, str | os.PathLike):
         name = getattr(target, "__name__", type(target).__name__)
-        return Target(name, partial(beside, target), snippets.for_object, timeout)
+        return Target(name, partial(beside, target, list(limits)), snippets.for_object, limits)
     name = source = os.fspath(target)
     if isinstance(target, str) and name in peers.PEERS:
         source = peers.locate(name)
@@ -150,10 +168,10 @@ def open_target(target: Any, command: str | None, dtype: str, timeout: float = T
         words = ["Rscript", source]
         snippet = partial(snippets.for_command, shlex.join(words))
     else:
-        words = [sys.executable, "-P", "-m", "dmref.oracle.targets.worker", source]
+        words = [sys.executable, "-P", "-m", "dmref.oracle.targets.worker", source, *limits]
         variables["PYTHONPATH"] = os.pathsep.join([*sys.path, os.getcwd()])
         snippet = partial(snippets.for_python, source, dtype)
-    return Target(name, partial(Program, words, variables), snippet, timeout)
+    return Target(name, partial(Program, words, variables), snippet, limits)
 
 
 def _is_module_name(name: str) -> bool:

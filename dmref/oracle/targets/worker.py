@@ -4,27 +4,27 @@ import json
 import os
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from typing import IO, Any
 
-from dmref.oracle.targets.protocol import PARAMETERS, VERSION, plain
+from dmref.oracle.targets.protocol import VERSION, plain
 
 # `from numpy import mean, var` or `from random import sample` defines no operation.
 COMMON_NAMES = ("mean", "var", "cov", "sample")
 LIBRARIES = ("numpy", "random", "statistics", "torch", "jax")
 
 
-def functions_of(target: Any) -> dict[str, Callable[..., Any]]:
+def functions_of(target: Any, names: Collection[str]) -> dict[str, Callable[..., Any]]:
     """The operations of a module, an object, a mapping, or one function with such a name."""
-    if callable(target) and getattr(target, "__name__", None) in PARAMETERS:
+    if callable(target) and getattr(target, "__name__", None) in names:
         return {target.__name__: target}
     if isinstance(target, Mapping):
-        return {name: target[name] for name in PARAMETERS if name in target}
-    found = {name: getattr(target, name, None) for name in PARAMETERS}
+        return {name: target[name] for name in names if name in target}
+    found = {name: getattr(target, name, None) for name in names}
     return {name: f for name, f in found.items() if callable(f) and not _is_namesake(name, f)}
 
 
@@ -33,19 +33,19 @@ def _is_namesake(name: str, function: object) -> bool:
     return name in COMMON_NAMES and library in LIBRARIES
 
 
-def serve(target: Any, requests: IO[bytes], replies: IO[bytes]) -> None:
+def serve(target: Any, names: Collection[str], requests: IO[bytes], replies: IO[bytes]) -> None:
     def send(message: dict[str, Any]) -> None:
         replies.write(json.dumps(message).encode() + b"\n")
         replies.flush()
 
-    functions = functions_of(target)
+    functions = functions_of(target, names)
     version = str(getattr(target, "__version__", ""))
     send({"protocol": VERSION, "version": version, "operations": list(functions)})
     for line in requests:
         request = json.loads(line)
-        values = [request[name] for name in PARAMETERS[request["op"]]]
+        function = functions[request.pop("op")]
         try:
-            reply = {"value": plain(functions[request["op"]](*values))}
+            reply = {"value": plain(function(*request.values()))}
         except Exception as error:
             reply = {"error": f"{type(error).__name__}: {error}"}
         send(reply)
@@ -65,7 +65,7 @@ def load(source: str) -> Any:
     return module
 
 
-def main(source: str) -> None:
+def main(source: str, *names: str) -> None:
     # The protocol takes private copies of both streams, so that the target may print freely.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -74,7 +74,7 @@ def main(source: str) -> None:
         target = load(source)
     except Exception as error:
         sys.exit(traceback.format_exception_only(error)[-1].strip() + _place(error, source))
-    serve(target, requests, replies)
+    serve(target, names, requests, replies)
 
 
 def _place(error: Exception, source: str) -> str:
@@ -88,4 +88,4 @@ def _place(error: Exception, source: str) -> str:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
