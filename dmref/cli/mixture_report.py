@@ -8,7 +8,7 @@ from typing import Any
 from dmref.arithmetic import Real
 from dmref.counts import Counts
 from dmref.estimation.mixture import MixtureFit, Score
-from dmref.estimation.mixture.em.step import LOO_FLOOR
+from dmref.estimation.mixture.em.methods import LeaveOneOut
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import MEANINGS
 from dmref.files import write_table, write_text
@@ -112,7 +112,7 @@ def remarks(report: dict[str, Any]) -> Iterator[str]:
             yield f"{name} is on the boundary {boundary}: {MEANINGS[boundary]}. {STAND_IN}"
     if floored := report["floored"]:
         some = ", ".join(floored[:SHOWN_WORDS]) + ", ..." * (len(floored) > SHOWN_WORDS)
-        floor = text(LOO_FLOOR, SHORT)
+        floor = text(LeaveOneOut.floor, SHORT)
         yield f"Categories at the floor of {floor} in all components: {len(floored):,} ({some})."
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 import mpmath
 
 from dmref import fit_mixture, read_counts, read_mixture
-from dmref.estimation.mixture.em.factors import Data
+from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic
+from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.kernel import Model
-from dmref.estimation.mixture.em.methods import Method
-from dmref.estimation.mixture.em.numbers import Decimals
+from dmref.estimation.mixture.em.methods import MaximumLikelihood
 from dmref.estimation.mixture.em.step import EM
 
 DMN = """
@@ -76,10 +76,10 @@ def against_dmn(path, components):
 def one_iteration(path):
     counts = read_counts(path)
     mixture = fit_mixture(counts, 10, "map", iterations=1).mixture  # no alpha is 0, to be skipped
-    numbers = Decimals(DIGITS + 8)  # so that 30 digits are right
+    numbers = DecimalArithmetic(DIGITS + 8)  # so that 30 digits are right
 
     def fast(sample):
-        em = EM(Data(sample, [1] * len(sample), counts.categories), Method("ml"), numbers)
+        em = EM(Data(sample, [1] * len(sample), counts.categories), MaximumLikelihood(), numbers)
         model = Model.of(mixture, numbers)
         with numbers.context():
             em.step(model)  # a fit's first step also indexes the rows, once for all

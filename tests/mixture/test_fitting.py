@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from dmref import DirichletMixture, DmrefError, em_step, fit, fit_mixture
 from dmref.arithmetic import total
 from dmref.estimation.mixture import METHODS, Interrupted
-from dmref.estimation.mixture.em.step import LOO_FLOOR
+from dmref.estimation.mixture.em.methods import LeaveOneOut
 from dmref.estimation.prior import GammaPrior
 from tests.mixture.cases import ROWS, TWO_TOPICS, flat
 
@@ -28,7 +28,7 @@ def test_the_residual_is_that_of_the_exact_textbook_step(method, digits):
     result = fit_mixture(FEW, 2, method, digits=digits, **QUICK)
     after = em_step(result.mixture, FEW, method, strength=result.strength)
     pairs = zip(flat(result.mixture), flat(after), strict=True)
-    change = max(abs(new / old - 1) for old, new in pairs if old > 2 * LOO_FLOOR)
+    change = max(abs(new / old - 1) for old, new in pairs if old > 2 * LeaveOneOut.floor)
     assert result.converged and change <= Fraction(1, 10**digits)
     assert change <= Fraction(result.residual) * Fraction(101, 100)
     assert Fraction(result.residual) <= change * Fraction(6, 5) or method == "loo"
@@ -70,7 +70,7 @@ def test_one_component_under_a_prior_is_fit():
 
 
 @settings(max_examples=8)
-@given(st.permutations(ROWS), st.permutations(range(3)), st.sampled_from(METHODS))
+@given(st.permutations(ROWS), st.permutations(range(3)), st.sampled_from(list(METHODS)))
 def test_the_order_of_rows_and_categories_does_not_matter(rows, order, method):
     plain = fit_mixture(ROWS, 2, method, **QUICK).mixture
     assert fit_mixture([*rows, (0, 0, 0)], 2, method, **QUICK).mixture == plain
@@ -154,7 +154,7 @@ def test_an_alpha_of_zero_returns_if_its_gradient_is_positive():
 def test_loo_reports_the_categories_at_its_floor():
     rows = [[1, 3, 0], [4, 1, 2], [1, 1, 0], [5, 0, 0], [0, 6, 0]]
     result = fit_mixture(rows, 1, "loo")
-    assert result.floored == (2,) and result.mixture.alphas[0][2] == LOO_FLOOR
+    assert result.floored == (2,) and result.mixture.alphas[0][2] == LeaveOneOut.floor
     assert result.loglik.is_finite()
 
 

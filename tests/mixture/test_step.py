@@ -13,11 +13,11 @@ from dmref.arithmetic import product
 from dmref.counts import as_counts
 from dmref.estimation.mixture import METHODS
 from dmref.estimation.mixture.em import kernel
-from dmref.estimation.mixture.em.factors import Factors, distinct_rows
+from dmref.estimation.mixture.em.arithmetic import FLOATS, DecimalArithmetic
+from dmref.estimation.mixture.em.data import Factors, distinct_rows
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import checked_method
-from dmref.estimation.mixture.em.numbers import FLOATS, Decimals
-from dmref.estimation.mixture.em.step import EM, FEWEST_DRAWS, FEWEST_ROWS
+from dmref.estimation.mixture.em.step import EM, FEWEST_ROWS, LEAST_COUNT
 from tests.mixture.cases import TWO_TOPICS, flat, problems
 
 
@@ -50,16 +50,18 @@ def test_each_method_gives_the_step_worked_by_hand(method, options, alpha):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(("numbers", "tolerance"), [(FLOATS, 1e-11), (Decimals(45), 1e-40)])
+@pytest.mark.parametrize(
+    ("arithmetic", "tolerance"), [(FLOATS, 1e-11), (DecimalArithmetic(45), 1e-40)]
+)
 @given(problems())
-def test_the_fast_step_agrees_with_the_textbook(method, numbers, tolerance, problem):
+def test_the_fast_step_agrees_with_the_textbook(method, arithmetic, tolerance, problem):
     mixture, rows, frequencies = problem
     strength = 5 if method == "smoothed" else None
     exact = em_step(mixture, rows, method, frequencies=frequencies, strength=strength)
     data = distinct_rows(as_counts(rows, frequencies))
-    em = EM(data, checked_method(method, None, strength), numbers)
-    with numbers.context():
-        fast = em.step(Model.of(mixture, numbers), newton=False).following
+    em = EM(data, checked_method(method, None, strength), arithmetic)
+    with arithmetic.context():
+        fast = em.step(Model.of(mixture, arithmetic), newton=False).following
     # The fitter drops what has all but vanished, which the textbook never does.
     sizes = [weight * sum(frequencies) for weight in exact.weights]
     lost = sum(size for size in sizes if size < FEWEST_ROWS)
@@ -67,7 +69,7 @@ def test_the_fast_step_agrees_with_the_textbook(method, numbers, tolerance, prob
         assert abs(Fraction(ours) - theirs) <= Fraction(tolerance) * theirs + lost
     for size, ours, theirs in zip(sizes, fast.alphas, exact.alphas, strict=True):
         for a, b in zip(ours, theirs, strict=True):
-            if size >= FEWEST_ROWS and b > 1000 * FEWEST_DRAWS:
+            if size >= FEWEST_ROWS and b > 1000 * LEAST_COUNT:
                 assert abs(Fraction(a) / b - 1) <= tolerance / min(size, 1)
 
 
@@ -94,14 +96,18 @@ def test_a_frequency_is_so_many_copies():
 
 @pytest.mark.parametrize("alpha", [1e-30, 0.3, 7.0, 9e3, 2e4, 1e15])
 @pytest.mark.parametrize("n", [9, 40, 2_000, 10**9])
-@pytest.mark.parametrize(("numbers", "tolerance"), [(FLOATS, 1e-12), (Decimals(50), 1e-45)])
-def test_a_long_count_agrees_with_arb(alpha, n, numbers, tolerance, monkeypatch):
+@pytest.mark.parametrize(
+    ("arithmetic", "tolerance"), [(FLOATS, 1e-12), (DecimalArithmetic(50), 1e-45)]
+)
+def test_a_long_count_agrees_with_arb(alpha, n, arithmetic, tolerance, monkeypatch):
     monkeypatch.setattr(ctx, "prec", 400)
     a, factors = arb(alpha), Factors([{0: n}])
-    with numbers.context():
-        (fresh,), (squares,) = kernel.tally(factors, [numbers.of(alpha)], [1], numbers)
-        (rising,) = kernel._products(factors, [numbers.of(alpha)], numbers)
-        log2 = rising if numbers is FLOATS else rising.ln() / Decimal(2).ln()
+    with arithmetic.context():
+        (fresh,), (squares,) = kernel.expected_counts(
+            factors, [arithmetic.of(alpha)], [1], arithmetic
+        )
+        (rising,) = kernel.rising_products(factors, [arithmetic.of(alpha)], arithmetic)
+        log2 = rising if arithmetic is FLOATS else rising.ln() / Decimal(2).ln()
     assert abs(arb(str(fresh)) / (a * ((a + n).digamma() - a.digamma())) - 1) < tolerance
     assert abs(arb(str(log2)) * arb(2).log() / ((a + n).lgamma() - a.lgamma()) - 1) < tolerance
     curvature = a * a * (arb(2).zeta(a) - arb(2).zeta(a + n))

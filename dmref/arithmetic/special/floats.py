@@ -7,6 +7,7 @@ difference is taken inside Stirling's series, where the large terms cancel on pa
 from collections.abc import Sequence
 from math import lgamma, log, log1p
 
+LN2 = log(2)
 SERIES_START = 16  # from here on, the terms that are left out are below a float's last place
 
 
@@ -21,6 +22,14 @@ def log_rising(a: float, n: float) -> float:
     b = a + n
     leading = (a - 0.5) * log1p(n / a) + n * (log(b) - 1)
     return leading + _log_gamma_tail(1 / b) - _log_gamma_tail(1 / a)
+
+
+def log2_risings(a: float, counts: Sequence[int]) -> list[float]:
+    """log2 a^(n) for each count n, with an absolute error near 1e-16 log Gamma(a + n)."""
+    if a > 1e4:  # two log-gammas would cancel
+        return [log_rising(a, n) / LN2 for n in counts]
+    start = lgamma(a)
+    return [(lgamma(a + n) - start) / LN2 for n in counts]
 
 
 def _log_gamma_tail(x: float) -> float:

@@ -21,23 +21,23 @@ from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em import kernel
-from dmref.estimation.mixture.em.factors import Data, Row, Values
-from dmref.estimation.mixture.em.kernel import Model, Tally
-from dmref.estimation.mixture.em.numbers import Decimals
+from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic, Values
+from dmref.estimation.mixture.em.data import Data, Row
+from dmref.estimation.mixture.em.kernel import ExpectedCounts, Model
 
 MAX_EXACT_CELLS = 10_000  # past this, cells times components, no exact value is looked for
 WORD_DIGITS = 19  # Decimal works in words of so many digits
 
 
 class Rounded:
-    """The quantities at one precision. Call its methods inside `numbers.context()`."""
+    """The quantities at one precision. Call its methods inside `arithmetic.context()`."""
 
     def __init__(self, mixture: DirichletMixture, data: Data, digits: int) -> None:
-        self.data, self.numbers = data, Decimals(digits)
-        self.model = Model.of(mixture, self.numbers)
-        with self.numbers.context():
+        self.data, self.arithmetic = data, DecimalArithmetic(digits)
+        self.model = Model.of(mixture, self.arithmetic)
+        with self.arithmetic.context():
             self.totals = [sum(alpha) for alpha in self.model.alphas]
-            self.joint = list(zip(*kernel.joint(data, self.model, self.numbers), strict=True))
+            self.joint = list(zip(*kernel.joint(data, self.model, self.arithmetic), strict=True))
             self.evidence: Values = [sum(row) for row in self.joint]
 
     def probability(self, i: int) -> Any:
@@ -57,12 +57,19 @@ class Rounded:
         return self._tallies[m][of_totals][field][k]
 
     @cached_property
-    def _tallies(self) -> list[tuple[Tally, Tally]]:
+    def _tallies(self) -> list[tuple[ExpectedCounts, ExpectedCounts]]:
         data, tallies = self.data, []
         for m, alpha in enumerate(self.model.alphas):
             masses = [f and f * self.responsibility(i, m) for i, f in enumerate(data.frequencies)]
-            above = kernel.tally(data.above, alpha, masses, self.numbers)
-            tallies.append((above, kernel.tally(data.below, [sum(alpha)], masses, self.numbers)))
+            above = kernel.expected_counts(data.numerators, alpha, masses, self.arithmetic)
+            tallies.append(
+                (
+                    above,
+                    kernel.expected_counts(
+                        data.denominators, [sum(alpha)], masses, self.arithmetic
+                    ),
+                )
+            )
         return tallies
 
 
@@ -110,12 +117,12 @@ class Evaluation:
     def value(self, quantity: Quantity, *arguments: int) -> Any:
         """An approximation, good to 20 digits or more."""
         rounded = self.rounded(80)
-        with rounded.numbers.context():
+        with rounded.arithmetic.context():
             return quantity(rounded, *arguments)
 
     def rounded(self, bits: int) -> Rounded:
         digits = (bits + self.roundings.bit_length()) * 31 // 100 + 2
-        if not self._cache or self._cache[0].numbers.digits < digits:
+        if not self._cache or self._cache[0].arithmetic.digits < digits:
             digits += -digits % WORD_DIGITS
             self._cache[:] = [Rounded(self.mixture, self.data, digits)]
         return self._cache[0]
@@ -143,8 +150,8 @@ class _Source:
 
     def __call__(self, bits: int) -> Interval:
         rounded = self.evaluation.rounded(bits)
-        digits, result = rounded.numbers.digits, Interval(1, 1, 0)
-        with rounded.numbers.context():
+        digits, result = rounded.arithmetic.digits, Interval(1, 1, 0)
+        with rounded.arithmetic.context():
             values = [self.quantity(rounded, *arguments) for arguments, _ in self.terms]
         for value, (_, power) in zip(values, self.terms, strict=True):
             factor = _around(value, digits, self.evaluation.roundings).power(power, 4 * digits)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from dmref.arithmetic import Number, Vector, harmonic
+from dmref.arithmetic import Number
 from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError
-from dmref.estimation.mixture.em.methods import Method, background, checked_method, checked_mixture
+from dmref.estimation.mixture.em.methods import checked_method, checked_mixture
 from dmref.estimation.prior import GammaPrior
 
 MAX_WORK = 10**13  # parameters times the square of their bits: some seconds of reducing fractions
@@ -29,35 +29,17 @@ def em_step(
     DirichletMixture(weights=[0.5, 0.5], alphas=(['10/3', '10/21'], ['10/21', '10/3']))
     """
     counts = as_counts(rows, frequencies, checked_mixture(mixture).categories)
-    if method == "smoothed" and strength is None:
-        strength = counts.categories
     settings = checked_method(method, prior, strength)
     _check_size(mixture, counts)
     # E-step: r[m][i] is how many copies of row i component m is responsible for.
     r = list(zip(*(_responsibilities(mixture, counts, i) for i in range(len(counts))), strict=True))
     # M-step.
     weights = [sum(r_m) / sum(counts.frequencies) for r_m in r]
-    alphas = [_update(a, r_m, counts, settings) for a, r_m in zip(mixture.alphas, r, strict=True)]
+    m_step, dense, alphas = settings.textbook_m_step(counts), counts.dense(), []
+    for alpha, r_m in zip(mixture.alphas, r, strict=True):
+        has_draws = any(r_i and row for r_i, row in zip(r_m, counts.rows, strict=True))
+        alphas.append(m_step(dense, r_m, alpha) if has_draws or settings.prior else list(alpha))
     return DirichletMixture(weights, alphas)
-
-
-def _update(alpha: Vector, r: Iterable[Fraction], counts: Counts, method: Method) -> list[Fraction]:
-    def h(a: Fraction, n: int) -> Fraction:
-        return n / (n - 1 + a) if method.name == "loo" else harmonic(a, n).to_fraction()
-
-    rows = [(r_i, x) for r_i, x in zip(r, counts.rows, strict=True) if r_i and x]
-    e = [a * sum(r_i * h(a, x[k]) for r_i, x in rows if k in x) for k, a in enumerate(alpha)]
-    c = Fraction(sum(r_i * h(alpha.total, sum(x.values())) for r_i, x in rows))
-    if method.name == "map":
-        return [(e_k + method.shape) / (c + method.rate) for e_k in e]
-    if not rows:  # an empty component learns nothing
-        return list(alpha)
-    if method.name == "smoothed":
-        g = background(counts.rows, counts.frequencies, counts.categories)
-        unit, drawn = method.strength / sum(g), sum(e)
-        shares = [(unit * g[k] + e_k) / (method.strength + drawn) for k, e_k in enumerate(e)]
-        return [drawn / c * share for share in shares]
-    return [e_k / c for e_k in e]
 
 
 def _responsibilities(mixture: DirichletMixture, counts: Counts, i: int) -> list[Fraction]:

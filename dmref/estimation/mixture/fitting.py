@@ -1,7 +1,5 @@
 """`fit_mixture`: search in floats, finish in Decimals, and say how far that got."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
@@ -13,11 +11,11 @@ from dmref.arithmetic import Number, exact, natural
 from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError, quote
-from dmref.estimation.mixture.em.factors import Data, distinct_rows
+from dmref.estimation.mixture.em.arithmetic import FLOATS
+from dmref.estimation.mixture.em.data import Data, distinct_rows
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
-from dmref.estimation.mixture.em.numbers import FLOATS
-from dmref.estimation.mixture.em.runs import Limits, Run, Watch
+from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
 from dmref.estimation.mixture.optimum.finish import Finish, published
 from dmref.estimation.mixture.result import MixtureFit, float_shares
@@ -84,26 +82,26 @@ def fit_mixture(
     usual = (1, 0) if cut_short or start else effort(data, components)
     starts = _within(usual[0] if starts is None else starts, "starts", 1, MAX_ATTEMPTS)
     moves = _within(usual[1] if moves is None else moves, "moves", 0, MAX_ATTEMPTS)
-    keeper = _Keeper(data, progress)
+    monitor = _Monitor(data, progress)
     try:
-        if method == "smoothed" and strength is None:
-            watch = keeper.watch("choosing the strength", pilot=True)
-            settings = choose_strength(data, components, seed, limits, watch)
+        if settings.setting == "strength" and strength is None:
+            observer = monitor.observer("choosing the strength", pilot=True)
+            settings = choose_strength(data, components, seed, limits, observer)
         search = Search(EM(data, settings), components, seed, limits, _working(start, data))
-        run = search.best(starts, moves, executor, keeper.watch)
+        run = search.best(starts, moves, executor, monitor.observer)
         finish = Finish(data, settings, digits)
-        run, residual = finish.converge(run, limits, keeper.watch("converging"))
-        return _result(counts, finish, run, residual, keeper.offset)
+        run, residual = finish.converge(run, limits, monitor.observer("converging"))
+        return _result(counts, finish, run, residual, monitor.offset)
     except KeyboardInterrupt:
         # A pilot is no advance on the model that the user started from.
-        if keeper.best is None or (start and not keeper.best.trace):
+        if monitor.best is None or (start and not monitor.best.trace):
             raise
-        finish = Finish(data, keeper.best.method, digits)
-        run, residual = finish.as_it_is(keeper.best._replace(stopped="interrupted"))
-        raise Interrupted(_result(counts, finish, run, residual, keeper.offset)) from None
+        finish = Finish(data, monitor.best.method, digits)
+        run, residual = finish.as_it_is(monitor.best._replace(stopped="interrupted"))
+        raise Interrupted(_result(counts, finish, run, residual, monitor.offset)) from None
 
 
-class _Keeper:
+class _Monitor:
     """Passes progress on, and keeps the best run so far in case of an interruption."""
 
     def __init__(self, data: Data, progress: Progress | None) -> None:
@@ -115,7 +113,7 @@ class _Keeper:
             for row, total, f in zip(data.rows, data.totals, data.frequencies, strict=True)
         )
 
-    def watch(self, stage: str, pilot: bool = False) -> Watch:
+    def observer(self, stage: str, pilot: bool = False) -> Observer:
         """A pilot fits other rows, so its objective and trace compare with nothing."""
 
         def see(run: Run) -> None:
@@ -140,8 +138,8 @@ def _result(
         mixture=published(run.model),
         counts=counts,
         method=method.name,
-        prior=GammaPrior(method.shape, method.rate) if method.rate else None,
-        strength=method.strength or None,
+        prior=method.prior,
+        strength=method.strength,
         digits=finish.digits,
         stopped="converged" if converged else run.stopped or "stalled",
         residual=residual,

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import combinations
 
 from dmref.arithmetic import Real, Vector
-from dmref.estimation.mixture.em.step import LOO_FLOOR
+from dmref.estimation.mixture.em.methods import METHODS
 from dmref.estimation.mixture.scoring import Score
 from dmref.estimation.prior import GammaPrior
 
@@ -58,11 +58,10 @@ class MixtureFit(Score):
     @property
     def floored(self) -> tuple[int, ...]:
         """Under `loo`, the categories that only the floor keeps from 0 in every component."""
-        if self.method != "loo":
-            return ()
+        floor = METHODS[self.method].floor
         live = [a for m, a in enumerate(self.mixture.alphas) if self.mixture.weights[m]]
         categories = range(self.mixture.categories)
-        return tuple(k for k in categories if all(alpha[k] < 2 * LOO_FLOOR for alpha in live))
+        return tuple(k for k in categories if all(alpha[k] < 2 * floor for alpha in live))
 
     @cached_property
     def objective(self) -> Real:

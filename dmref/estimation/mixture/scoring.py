@@ -14,7 +14,7 @@ from dmref.distributions import DirichletMixture
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.errors import InvalidValueError
-from dmref.estimation.mixture.em.factors import Row
+from dmref.estimation.mixture.em.data import Row
 from dmref.estimation.mixture.em.methods import checked_mixture
 from dmref.estimation.mixture.evaluation import Evaluation, Rounded, row_name
 

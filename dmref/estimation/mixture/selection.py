@@ -1,7 +1,5 @@
 """`select`: how many components the data call for, by four criteria."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +10,7 @@ from dmref.arithmetic import Number, Real, as_list, gamma, product, total
 from dmref.counts import Counts, as_counts
 from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError
-from dmref.estimation.mixture.em.factors import distinct_rows
+from dmref.estimation.mixture.em.data import distinct_rows
 from dmref.estimation.mixture.em.methods import default_method
 from dmref.estimation.mixture.evaluation import Rounded
 from dmref.estimation.mixture.fitting import fit_mixture

@@ -1,12 +1,10 @@
 """Guesses at where EM is heading, from the steps that it has taken."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain, islice
 from operator import mul
 
-from dmref.estimation.mixture.em.factors import Value, Values
+from dmref.estimation.mixture.em.arithmetic import Value, Values
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.step import Step
 
@@ -23,7 +21,7 @@ def _near(model: Model, wanted: Values) -> Model:
     return Model([weight / whole for weight in weights], alphas)
 
 
-def length(first: Step, second: Step) -> Value:
+def squarem_length(first: Step, second: Step) -> Value:
     """1 / (1 - r), if each step is r times the one before. Tiny parameters count for little."""
     moves = bends = 0
     for x, y, z in zip(*map(_flat, (first.model, second.model, second.following)), strict=True):
@@ -33,8 +31,8 @@ def length(first: Step, second: Step) -> Value:
     return type(moves)(float(moves / bends) ** 0.5) if bends else 1
 
 
-def extrapolated(first: Step, second: Step, length: Value) -> Model:
-    """x + 2 s (y - x) + s^2 (z - 2 y + x) for successive models: Varadhan and Roland's SQUAREM."""
+def squarem(first: Step, second: Step, length: Value) -> Model:
+    """x + 2 s (y - x) + s^2 (z - 2 y + x) for successive models: Varadhan and Roland (2008)."""
     twice, square = 2 * length, length * length
     triples = zip(*map(_flat, (first.model, second.model, second.following)), strict=True)
     wanted = [x + twice * (y - x) + square * (z - y - y + x) for x, y, z in triples]
@@ -42,15 +40,15 @@ def extrapolated(first: Step, second: Step, length: Value) -> Model:
 
 
 def doubled(origin: Model, model: Model) -> Model:
-    """As far again, in proportion, as from the origin to the model."""
+    """Twice as far from the origin as the model is, in the logs of the parameters."""
     pairs = zip(_flat(origin), _flat(model), strict=True)
     return _near(model, [x and y * (y / x) for x, y in pairs])
 
 
-def mixed(steps: Sequence[Step], epsilon: Value) -> Model:
-    """Anderson's mixing: blend where the steps lead, so that the blend of their moves is least.
+def anderson(steps: Sequence[Step], epsilon: Value) -> Model:
+    """Anderson (1965): average the steps' ends, with the weights that minimise their mean change.
 
-    That is a least-squares problem, solved by Gram and Schmidt's method, newest step first.
+    That is a least-squares problem, solved by Gram-Schmidt, newest step first.
     """
     target = _flat(steps[-1].following)
 

@@ -1,55 +1,133 @@
-"""The four M-steps by name, with their settings."""
+"""The four methods of EM. Each is one class here, and no other code asks which one it has.
 
-from __future__ import annotations
+With e_k and c as in `textbook.expected_counts`, all four M-steps have the form
+
+    alpha_k = (e_k + pseudo_count_k) / ((c + rate) (1 + strength / sum_k e_k))
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from typing import ClassVar
 
+from dmref import textbook
 from dmref.arithmetic import Number, exact
 from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
+from dmref.estimation.mixture.em import kernel
+from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.prior import GammaPrior
 
-METHODS = ("ml", "map", "loo", "smoothed")
+MStep = Callable[[textbook.Rows, textbook.Numbers, textbook.Numbers], textbook.Vector]
 
 
 @dataclass(frozen=True)
 class Method:
-    """`shape` and `rate` are the prior's, under `map`; `strength` is that of `smoothed`."""
+    """A method with its settings. A subclass overrides what sets it apart."""
 
-    name: str
-    shape: Fraction = Fraction(0)
-    rate: Fraction = Fraction(0)
-    strength: Fraction = Fraction(0)
+    prior: GammaPrior | None = None
+    strength: Fraction | None = None
+
+    name: ClassVar[str]
+    setting: ClassVar[str | None] = None  # the one of the two fields above that it takes
+    has_objective: ClassVar[bool] = True  # whether each step raises the likelihood times the prior
+    allows_zero: ClassVar[bool] = False  # whether an alpha may be exactly 0
+    floor: ClassVar[Fraction] = Fraction(0)  # the least alpha that a fit may have
+    expected_counts = staticmethod(kernel.expected_counts)
+
+    def pseudo_counts(self, data: Data | Counts) -> list[Fraction]:
+        """What is added to each category's expected count."""
+        return [Fraction(0)] * data.categories
+
+    def textbook_m_step(self, data: Data | Counts) -> MStep:
+        """The exact M-step, as a function of (rows, r, alpha)."""
+        raise NotImplementedError
+
+
+class MaximumLikelihood(Method):
+    """Minka's (2000) fixed point."""
+
+    name, allows_zero = "ml", True
+
+    def textbook_m_step(self, data: Data | Counts) -> MStep:
+        return textbook.m_step_ml
+
+
+@dataclass(frozen=True)
+class MaximumAPosteriori(Method):
+    """The mode in log alpha under a Gamma prior (Holmes, Harris and Quince 2012)."""
+
+    prior: GammaPrior = GammaPrior()  # noqa: RUF009 (it is frozen)
+    name, setting = "map", "prior"
+
+    def pseudo_counts(self, data: Data | Counts) -> list[Fraction]:
+        return [self.prior.shape] * data.categories
+
+    def textbook_m_step(self, data: Data | Counts) -> MStep:
+        return partial(textbook.m_step_map, shape=self.prior.shape, rate=self.prior.rate)
+
+
+class LeaveOneOut(Method):
+    """Minka's (2000) leave-one-out step. Without the floor, it can make its own rows impossible."""
+
+    name, has_objective, floor = "loo", False, Fraction(1, 10**8)
+    expected_counts = staticmethod(kernel.leave_one_out_counts)
+
+    def textbook_m_step(self, data: Data | Counts) -> MStep:
+        return textbook.m_step_loo
+
+
+class Smoothed(Method):
+    """Each component's shares shrink towards the corpus's, as in Mochihashi's `sdm`."""
+
+    name, setting = "smoothed", "strength"
+
+    def pseudo_counts(self, data: Data | Counts) -> list[Fraction]:
+        """They sum to the strength, which is the number of categories if none was given."""
+        weights = background(data)
+        unit = Fraction(self.strength or data.categories, sum(weights))
+        return [unit * weight for weight in weights]
+
+    def textbook_m_step(self, data: Data | Counts) -> MStep:
+        return partial(textbook.m_step_smoothed, beta=self.pseudo_counts(data))
+
+
+METHODS = {m.name: m for m in (MaximumLikelihood, MaximumAPosteriori, LeaveOneOut, Smoothed)}
+
+
+def background(data: Data | Counts) -> list[int]:
+    """Twice the number of rows that use each category, or 1 for none, so that it stays possible."""
+    doubled: Counter[int] = Counter()
+    for row, frequency in zip(data.rows, data.frequencies, strict=True):
+        for k in row:
+            doubled[k] += 2 * frequency
+    return [doubled[k] or 1 for k in range(data.categories)]
 
 
 def checked_method(name: str, prior: GammaPrior | None, strength: Number | None) -> Method:
-    """The method of that name. A strength that is not given is left at 0, to be chosen."""
-    if name not in METHODS:
+    """The method of that name, with the setting that was given for it."""
+    if name not in list(METHODS):
         raise InvalidValueError(
             f"the method must be one of {', '.join(METHODS)}, not {quote(name)}"
         )
-    for setting, value, owner in ("prior", prior, "map"), ("strength", strength, "smoothed"):
-        if value is not None and name != owner:
+    for setting, value in ("prior", prior), ("strength", strength):
+        if value is not None and setting != METHODS[name].setting:
+            [owner] = [other for other in METHODS if METHODS[other].setting == setting]
             raise InvalidValueError(f"a {setting} belongs to the method {owner}, not to {name}")
-    if name == "map":
-        prior = GammaPrior("0.1", "0.1") if prior is None else prior
+    if prior is not None:
         if not isinstance(prior, GammaPrior):
             raise InvalidTypeError(f"the prior must be a GammaPrior, not {quote(prior)}")
-        return Method(name, _moderate(prior.shape, "the shape"), _moderate(prior.rate, "the rate"))
-    if strength is None:
-        return Method(name)
-    return Method(name, strength=_moderate(strength, "the strength"))
-
-
-def _moderate(value: Number, name: str) -> Fraction:
-    number = exact(value, name)
-    if not Fraction(1, 10**20) <= number <= 10**20:
-        raise InvalidValueError(f"{name} must be from 1e-20 to 1e20, not {quote(value)}")
-    return number
+        return METHODS[name](prior=prior)
+    if strength is not None:
+        if not Fraction(1, 10**20) <= exact(strength, "the strength") <= 10**20:
+            raise InvalidValueError(
+                f"the strength must be from 1e-20 to 1e20, not {quote(strength)}"
+            )
+        return METHODS[name](strength=exact(strength))
+    return METHODS[name]()
 
 
 def checked_mixture(mixture: object) -> DirichletMixture:
@@ -60,24 +138,5 @@ def checked_mixture(mixture: object) -> DirichletMixture:
 
 def default_method(counts: Counts, prior: GammaPrior | None, strength: Number | None) -> str:
     """The method that a setting implies, or else the one whose mixtures do best on new data."""
-    if prior is not None:
-        return "map"
     wide = counts.categories > sum(counts.frequencies)
-    return "smoothed" if wide or strength is not None else "map"
-
-
-def background(
-    rows: Iterable[Mapping[int, int]], frequencies: Iterable[int], categories: int
-) -> list[int]:
-    """What `smoothed` shrinks the shares towards, up to scale: how many rows use each category.
-
-    They are counted in halves, and a category in no row gets one half, so that it stays possible.
-
-    >>> background([{0: 5}, {0: 1, 1: 2}], [1, 1], 3)
-    [4, 2, 1]
-    """
-    halves: Counter[int] = Counter()
-    for row, frequency in zip(rows, frequencies, strict=True):
-        for k in row:
-            halves[k] += 2 * frequency
-    return [halves[k] or 1 for k in range(categories)]
+    return "smoothed" if prior is None and (wide or strength is not None) else "map"

@@ -1,17 +1,15 @@
 """A run of EM: following its steps until a rule says stop."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from dmref.estimation.mixture.em.acceleration import noise
-from dmref.estimation.mixture.em.factors import Value
+from dmref.estimation.mixture.em.acceleration import rounding_error
+from dmref.estimation.mixture.em.arithmetic import Value
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import Method
 from dmref.estimation.mixture.em.step import EM, Step
 
-PATIENCE = 20  # steps without progress, after which rounding is taken to be in the way
+PATIENCE = 20  # steps without progress, after which only rounding is left
 
 
 class Limits(NamedTuple):
@@ -26,20 +24,20 @@ class Run(NamedTuple):
     model: Model
     objective: float
     trace: tuple[float, ...]  # the log-likelihood after each step
-    stopped: str | None = None  # the limit that ended it for good, if one did
+    stopped: str | None = None  # the limit that ended it, if one did
 
 
 # Says, after each step, whether to stop.
 Rule = Callable[[Step], bool]
-Watch = Callable[[Run], None]
+Observer = Callable[[Run], None]
 
 
-def follow(
+def run_until(
     em: EM,
     steps: Iterable[Step],
     rule: Rule,
     limits: Limits,
-    watch: Watch | None,
+    observer: Observer | None,
     trace: tuple[float, ...] = (),
 ) -> Run:
     """The run that extends `trace` by steps, until the rule or a limit stops it."""
@@ -51,15 +49,15 @@ def follow(
             small = abs(trace[-1] - trace[-2]) < limits.epsilon * abs(trace[-1])
             stopped = "epsilon" if small else None
         run = Run(em.method, step.model, step.objective, trace, stopped)
-        if watch:
-            watch(run)
+        if observer:
+            observer(run)
         if stopped or (not step.annealed and rule(step)):
             return run
     raise AssertionError("the steps have no end")
 
 
-def levelled(bar: float) -> Rule:
-    """Enough to rank a start: it gains next to nothing, or too little to pass the bar."""
+def small_gain(rival: float) -> Rule:
+    """The last three steps gained almost nothing, or too little to reach the rival objective."""
     objectives: list[float] = []
 
     def rule(step: Step) -> bool:
@@ -67,7 +65,7 @@ def levelled(bar: float) -> Rule:
         if len(objectives) < 4:
             return False
         gain = abs(step.objective - objectives[-4])
-        least = max(0.01, 1e-7 * abs(step.objective), (bar - step.objective) / 5)
+        least = max(0.01, 1e-7 * abs(step.objective), (rival - step.objective) / 5)
         return gain < least or len(objectives) > 200
 
     return rule
@@ -79,7 +77,7 @@ def stationary(em: EM, tolerance: Value) -> Rule:
 
     def rule(step: Step) -> bool:
         nonlocal least, highest, idle
-        if step.change < least or step.objective > highest + noise(em, step):
+        if step.change < least or step.objective > highest + rounding_error(em, step):
             least, highest, idle = step.change, max(highest, step.objective), 0
         idle += 1
         # A weight on its way to 0 changes by a steady factor, while the objective stands still.

@@ -1,14 +1,4 @@
-"""One step of EM: the textbook's, or a longer one with the same fixed points.
-
-With e_k the fresh draws of category k (see `Tally`) and E those of the totals, each of the four
-textbook updates multiplies alpha_k by
-
-    ratio_k = (e_k + pseudo_k) / (c alpha_k),   c = (E / A + rate) (1 + strength / sum_k e_k)
-
-where pseudo_k is the prior's shape under `map`, beta_k under `smoothed`, and otherwise 0.
-"""
-
-from __future__ import annotations
+"""One step of EM: the textbook's, or one with Newton's method in its M-step."""
 
 import math
 from fractions import Fraction
@@ -16,131 +6,134 @@ from operator import mul, truediv
 from typing import NamedTuple
 
 from dmref.estimation.mixture.em import kernel
-from dmref.estimation.mixture.em.factors import Data, Value, Values
-from dmref.estimation.mixture.em.kernel import Model
-from dmref.estimation.mixture.em.methods import Method, background
-from dmref.estimation.mixture.em.numbers import FLOATS, Numbers
+from dmref.estimation.mixture.em.arithmetic import FLOATS, Arithmetic, Value, Values
+from dmref.estimation.mixture.em.data import Data
+from dmref.estimation.mixture.em.kernel import ExpectedCounts, Model
+from dmref.estimation.mixture.em.methods import Method
 
 FEWEST_ROWS = Fraction(1, 10**3)  # a component that falls below so many rows is emptied
-FEWEST_DRAWS = Fraction(1, 10**6)  # under `ml`, an alpha that falls below so many fresh draws is 0
-LOO_FLOOR = Fraction(1, 10**8)
+LEAST_COUNT = Fraction(1, 10**6)  # where 0 is allowed, an alpha with a smaller expected count is 0
 LOWEST, HIGHEST = Fraction(1, 10**8), 10**8  # the search's range for A; HIGHEST is per draw
-PINNED = 1_000  # an A this many times outside that range stands for a limit, and is left there
+FAR_OUTSIDE = 1_000  # an A this many times outside that range stands for a limit, and stays there
 
 
 class Step(NamedTuple):
-    """A model, what is known of it, and where one step leads."""
+    """A model, its log-likelihood, and the model that follows it."""
 
     model: Model
-    loglik: float  # without the multinomial coefficient
-    objective: float  # with the log of the prior
+    loglik: float  # without the multinomial coefficients
+    objective: float  # the log-likelihood plus the log of the prior
     following: Model
     change: Value  # the largest relative change of a parameter
     annealed: bool = False
 
 
 class EM:
-    """A method on a data set, in one kind of number. Use it inside `numbers.context()`."""
+    """A method on a data set, in one arithmetic. Use it inside `arithmetic.context()`."""
 
-    def __init__(self, data: Data, method: Method, numbers: Numbers = FLOATS) -> None:
-        self.data, self.method, self.numbers = data, method, numbers
-        of = numbers.of
-        self.rate, self.strength = of(method.rate), of(method.strength)
-        self.pseudo = [of(method.shape)] * data.categories
-        if method.name == "smoothed":
-            halves = background(data.rows, data.frequencies, data.categories)
-            unit = of(method.strength / sum(halves))
-            with numbers.context():
-                self.pseudo = [unit * half for half in halves]
-        self.floor = of(LOO_FLOOR) if method.name == "loo" else numbers.tiny
+    def __init__(self, data: Data, method: Method, arithmetic: Arithmetic = FLOATS) -> None:
+        self.data, self.method, self.arithmetic = data, method, arithmetic
+        of = arithmetic.of
+        self.pseudo_counts = list(map(of, method.pseudo_counts(data)))
+        self.rate = of(method.prior.rate if method.prior else 0)
+        self.strength = of(method.strength or 0)
+        self.floor = of(method.floor) or arithmetic.tiny
         self.lowest, self.highest = of(LOWEST), of(HIGHEST * data.longest)
 
     def step(self, model: Model, newton: bool = True) -> Step:
-        loglik, masses = self.expect(model)
-        following = self.maximise(model, masses, newton)
+        loglik, masses = self.e_step(model)
+        following = self.m_step(model, masses, newton)
         pairs = zip(model.alphas, following.alphas, strict=True)
         ratios = [list(map(truediv, new, old)) for old, new in pairs]
         ratios.append([n / o for o, n in zip(model.weights, following.weights, strict=True) if o])
         change = max(max(map(max, ratios)) - 1, 1 - min(map(min, ratios)))
         return Step(model, loglik, loglik + self.log_prior(model), following, change)
 
-    def expect(self, model: Model) -> tuple[float, list[Values]]:
+    def e_step(self, model: Model) -> tuple[float, list[Values]]:
         """The log-likelihood, and each component's row masses: frequency times responsibility."""
-        return self.masses(kernel.joint(self.data, model, self.numbers))
+        return self.masses(kernel.joint(self.data, model, self.arithmetic))
 
     def masses(self, joint: list[Values]) -> tuple[float, list[Values]]:
         """The same from the joint probabilities, which the search sometimes adjusts."""
-        numbers, frequencies = self.numbers, self.data.frequencies
-        logs, rows = zip(*map(numbers.normalise, zip(*joint, strict=True)), strict=True)
-        # Under `ml` an alpha of 0 is held at `tiny`, where its ratio is the test of its gradient.
-        least = numbers.epsilon * (numbers.tiny if self.method.name == "ml" else 1)
+        arithmetic, frequencies = self.arithmetic, self.data.frequencies
+        logs, rows = zip(*map(arithmetic.normalise, zip(*joint, strict=True)), strict=True)
+        # An alpha of 0 is held at `tiny`, and rows of so small a mass decide whether it rises.
+        least = arithmetic.epsilon * (arithmetic.tiny if self.method.allows_zero else 1)
+        zero = arithmetic.zero
         masses = [
-            [r * f if r > least else numbers.zero for r, f in zip(column, frequencies, strict=True)]
+            [r * f if r > least else zero for r, f in zip(column, frequencies, strict=True)]
             for column in zip(*rows, strict=True)
         ]
         return math.fsum(map(mul, logs, frequencies)), masses
 
-    def maximise(self, model: Model, masses: list[Values], newton: bool = True) -> Model:
+    def m_step(self, model: Model, masses: list[Values], newton: bool = True) -> Model:
         sizes, alphas = [], []
-        fewest = min(self.numbers.of(FEWEST_ROWS), max(map(sum, masses)))
+        fewest = min(self.arithmetic.of(FEWEST_ROWS), max(map(sum, masses)))
         for weight, alpha, own in zip(*model, masses, strict=True):
             if (size := sum(own)) and size >= min(fewest, weight * self.data.size):
                 sizes.append(size)
-                alphas.append(self.update(alpha, own, newton))
-            else:  # emptied: only a prior has anything to say of its alphas
-                sizes.append(self.numbers.zero)
-                alphas.append([p / self.rate for p in self.pseudo] if self.rate else alpha)
+                alphas.append(self.next_alpha(alpha, own, newton))
+            else:  # emptied: its alphas go to the prior's mode, if there is one
+                sizes.append(self.arithmetic.zero)
+                alphas.append([p / self.rate for p in self.pseudo_counts] if self.rate else alpha)
         whole = sum(sizes)
         return Model([size / whole for size in sizes], alphas)
 
-    def update(self, alpha: Values, masses: Values, newton: bool = True) -> Values:
-        """One component's next alphas."""
-        count = kernel.leave_one_out if self.method.name == "loo" else kernel.tally
-        total = sum(alpha)
-        words = count(self.data.above, alpha, masses, self.numbers)
-        (fresh,), (squares,) = count(self.data.below, [total], masses, self.numbers)
-        c = (fresh / total + self.rate) * (1 + self.strength / sum(words.fresh))
-        new = [(e + p) / c for e, p in zip(words.fresh, self.pseudo, strict=True)]
-        if newton and self.lowest / PINNED < total < self.highest * PINNED:
-            pull = squares / (fresh + self.rate * total)
-            new = self._within_range(self._newton(alpha, self._floored(new), words, pull))
-        if self.method.name != "ml":
-            return self._floored(new)
-        # An alpha with next to no fresh draws keeps its ratio however small it gets. So one that
-        # falls goes straight to the floor, and one that rises comes straight back.
-        least, floor = self.numbers.of(FEWEST_DRAWS) * min(1, sum(masses)) / c, self.floor
-        pairs = zip(alpha, new, strict=True)
-        return [b if b > least else least if b > a else floor for a, b in pairs]
+    def next_alpha(self, alpha: Values, masses: Values, newton: bool = True) -> Values:
+        """One component's M-step, by the formula at the top of `methods`."""
+        total, count = sum(alpha), self.method.expected_counts
+        expected = count(self.data.numerators, alpha, masses, self.arithmetic)
+        [e_total], [square] = count(self.data.denominators, [total], masses, self.arithmetic)
+        c = (e_total / total + self.rate) * (1 + self.strength / sum(expected.counts))
+        new = [(e + p) / c for e, p in zip(expected.counts, self.pseudo_counts, strict=True)]
+        if newton and self.lowest / FAR_OUTSIDE < total < self.highest * FAR_OUTSIDE:
+            elasticity = square / (e_total + self.rate * total)
+            new = self._within_range(self._newton(alpha, self._floored(new), expected, elasticity))
+        if self.method.allows_zero:
+            least = self.arithmetic.of(LEAST_COUNT) * min(1, sum(masses)) / c
+            return self._zeroed(alpha, new, least)
+        return self._floored(new)
 
     def _floored(self, alpha: Values) -> Values:
-        return [max(a, self.floor) for a in alpha] if self.method.name == "loo" else alpha
+        return [max(a, self.floor) for a in alpha] if self.method.floor else alpha
 
-    def _newton(self, alpha: Values, plain: Values, words: kernel.Tally, pull: Value) -> Values:
-        """Newton's step on log ratio_k = 0, whose Jacobian in log alpha is diagonal plus rank one.
+    def _zeroed(self, old: Values, new: Values, least: Value) -> Values:
+        """Under `least`, an alpha that falls goes straight to 0, and one that rises comes back.
 
-        Raising log alpha_k lowers its own log ratio at the rate 1 / gain_k, and raises all of
-        them, through c, at the rate coupling_k. So the step is gain_k (log ratio_k + shift), with
-        one shift for all. `pull` is minus the slope of log c in log A. 1 + g (x - 1) stands in for
-        x^g: it needs no logs, and is more cautious.
+        A very small alpha changes by the same ratio at each step, so it would get there in the end.
         """
-        # An alpha at its floor has no room to move, and so must not count as though it had.
-        free, drawn = 2 * self.floor, sum(words.fresh)
+        pairs = zip(old, new, strict=True)
+        return [self.floor if b <= least and b <= a else max(b, least) for a, b in pairs]
+
+    def _newton(
+        self, alpha: Values, textbook: Values, expected: ExpectedCounts, elasticity: Value
+    ) -> Values:
+        """Newton's step on log ratio_k = 0, where ratio_k is the textbook's next alpha_k / alpha_k.
+
+        The Jacobian in log alpha is diagonal plus rank one (Minka 2000). Raising log alpha_k lowers
+        its own log ratio at the rate 1 / gain_k, and raises all of them, through c, at the rate
+        coupling_k. So the step is gain_k (log ratio_k + shift), with one shift for all.
+        `elasticity` is minus the slope of log c in log A.
+        """
+        free, all_counts = 2 * self.floor, sum(expected.counts)  # an alpha at its floor is not free
         gains = [
             (e + p) / (q + p) if a > free and q else 1
-            for a, e, q, p in zip(alpha, *words, self.pseudo, strict=True)
+            for a, e, q, p in zip(alpha, *expected, self.pseudo_counts, strict=True)
         ]
-        unit, damping = pull / sum(alpha), self.strength / (self.strength + drawn) / drawn
+        unit = elasticity / sum(alpha)
+        damping = self.strength / (self.strength + all_counts) / all_counts
         couplings = [
             (unit * a + damping * (e - q)) * gain
-            for a, e, q, gain in zip(alpha, *words, gains, strict=True)
+            for a, e, q, gain in zip(alpha, *expected, gains, strict=True)
         ]
-        ratios = list(map(truediv, plain, alpha))
+        ratios = list(map(truediv, textbook, alpha))
         slope = sum(map(mul, couplings, ratios)) - (feedback := sum(couplings))
-        if abs(slope) < 100 * self.numbers.epsilon:  # rounding noise, as where A has no effect
-            shift = self.numbers.zero
+        if abs(slope) < 100 * self.arithmetic.epsilon:  # only rounding, as where A has no effect
+            shift = self.arithmetic.zero
         else:  # at most 1 in size, and uphill even where the curvature has the wrong sign
             shift = slope / max(1 - feedback, abs(slope))
         scale = 1 + shift if shift > 0 else 1 / (1 - shift)
+        # 1 + gain (x - 1) stands in for x^gain: it needs no logs, and is more cautious.
         return [
             a * (1 + gain * (x - 1)) if (x := ratio * scale) > 1 else a * x / (x + gain * (1 - x))
             for a, ratio, gain in zip(alpha, ratios, gains, strict=True)
@@ -155,13 +148,11 @@ class EM:
         return [a * scale for a in alpha]
 
     def log_prior(self, model: Model) -> float:
-        """What `map` and `smoothed` add to the log-likelihood, up to a constant."""
-        if not self.pseudo[0]:
+        """What the pseudo-counts and the rate add to the log-likelihood, up to a constant."""
+        if not self.pseudo_counts[0]:
             return 0.0
-        pseudo, value = list(map(float, self.pseudo)), 0.0
+        pseudo_counts, value = list(map(float, self.pseudo_counts)), 0.0
         for alpha in model.alphas:
-            total = sum(alpha)
-            shares = [a / total for a in alpha] if self.strength else alpha
-            value += sum(map(mul, pseudo, map(math.log2, shares))) * math.log(2)
-            value -= float(self.rate * total)
+            value += sum(map(mul, pseudo_counts, map(math.log2, alpha))) * math.log(2)
+            value -= float(self.rate * sum(alpha)) + float(self.strength) * math.log(sum(alpha))
         return value

@@ -8,12 +8,12 @@ from itertools import islice
 
 from dmref.arithmetic import decimal_context
 from dmref.distributions import DirichletMixture
-from dmref.estimation.mixture.em.acceleration import climb
-from dmref.estimation.mixture.em.factors import Data, Values
+from dmref.estimation.mixture.em.acceleration import accelerated_em
+from dmref.estimation.mixture.em.arithmetic import FLOATS, DecimalArithmetic, Values
+from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import Method
-from dmref.estimation.mixture.em.numbers import FLOATS, Decimals
-from dmref.estimation.mixture.em.runs import Limits, Run, Watch, follow, stationary
+from dmref.estimation.mixture.em.runs import Limits, Observer, Run, run_until, stationary
 from dmref.estimation.mixture.em.step import EM
 
 SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
@@ -29,29 +29,29 @@ class Finish:
         self.tolerance = Decimal(f"1e-{digits}")
         # A row's probability has some N K roundings, and Newton's step near a limit loses 8 digits.
         guard = SPARE_DIGITS + 8 + len(str(data.longest * data.categories))
-        self.search, self.em = EM(data, method), EM(data, method, Decimals(digits + guard))
+        self.search, self.em = EM(data, method), EM(data, method, DecimalArithmetic(digits + guard))
 
-    def converge(self, run: Run, limits: Limits, watch: Watch) -> tuple[Run, Decimal]:
+    def converge(self, run: Run, limits: Limits, observer: Observer) -> tuple[Run, Decimal]:
         """The run carried on to stationarity, with its model rounded; and that model's residual."""
         tolerance = Decimal(f"1e-{self.digits + 1}")
         if not run.stopped:
             rule = stationary(self.search, max(float(tolerance), FLOAT_TOLERANCE))
-            steps = islice(climb(self.search, run.model), 1, None)
-            run = follow(self.search, steps, rule, limits, watch, run.trace)
+            steps = islice(accelerated_em(self.search, run.model), 1, None)
+            run = run_until(self.search, steps, rule, limits, observer, run.trace)
         run, residual = self.as_it_is(run)
         for _ in range(3):  # again, if a component only now reaches a boundary
             if run.stopped or (residual <= self.tolerance and self._is_settled(run.model)):
                 break
-            with self.em.numbers.context():
-                steps = islice(climb(self.em, self._lifted(run.model)), 1, None)
+            with self.em.arithmetic.context():
+                steps = islice(accelerated_em(self.em, self._lifted(run.model)), 1, None)
                 rule = stationary(self.em, tolerance)
-                run = follow(self.em, steps, rule, limits, watch, run.trace)
+                run = run_until(self.em, steps, rule, limits, observer, run.trace)
             run, residual = self.as_it_is(run)
         return run, residual
 
     def _is_settled(self, model: Model) -> bool:
         """Where A is huge the textbook step hardly moves it, however far off. Newton's does."""
-        with self.em.numbers.context():
+        with self.em.arithmetic.context():
             return bool(self.em.step(self._lifted(model)).change <= self.tolerance)
 
     def as_it_is(self, run: Run) -> tuple[Run, Decimal]:
@@ -59,7 +59,7 @@ class Finish:
         # A run that was cut short should not then keep the user waiting on Decimals.
         rough = run.stopped and isinstance(run.model.weights[0], float)
         residual = Decimal.from_float(self.search.step(run.model, False).change if rough else 0)
-        with self.em.numbers.context():
+        with self.em.arithmetic.context():
             model = self._rounded(run.model)
             if residual < ROUGH:
                 residual = self.em.step(self._lifted(model), newton=False).change
@@ -67,11 +67,11 @@ class Finish:
 
     def boundary(self, alpha: Values) -> str | None:
         """The limit that a component has run to, if any. A prior keeps it from them all."""
-        if self.method.name == "map":
+        if self.method.prior:
             return None
         if self.data.longest == 1 or len(alpha) - alpha.count(0) == 1:
             return "unidentified"
-        with self.em.numbers.context():
+        with self.em.arithmetic.context():
             total = sum(alpha)
             if 2 * total > self.em.highest:
                 return "multinomial"
@@ -87,7 +87,7 @@ class Finish:
 
     def _rounded_alpha(self, alpha: Values) -> Values:
         short = decimal_context(self.digits + SPARE_DIGITS).create_decimal
-        tiny = FLOATS.tiny if isinstance(alpha[0], float) else self.em.numbers.tiny
+        tiny = FLOATS.tiny if isinstance(alpha[0], float) else self.em.arithmetic.tiny
         least, zero = tiny * 10**9, Decimal(0)
         alpha = [short(a) if a > least else zero for a in alpha]
         if (boundary := self.boundary(alpha)) not in ("multinomial", "vertices"):

@@ -4,8 +4,6 @@ Each attempt has a random stream of its own, and sees only what earlier rounds f
 result does not depend on how many attempts run at once, or where.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
@@ -13,10 +11,10 @@ from itertools import islice
 from operator import attrgetter
 
 from dmref.distributions.sampling.stream import Stream
-from dmref.estimation.mixture.em.acceleration import climb
-from dmref.estimation.mixture.em.factors import Data
+from dmref.estimation.mixture.em.acceleration import accelerated_em
+from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.kernel import Model
-from dmref.estimation.mixture.em.runs import Limits, Run, Watch, follow, levelled
+from dmref.estimation.mixture.em.runs import Limits, Observer, Run, run_until, small_gain
 from dmref.estimation.mixture.em.step import EM, Step
 from dmref.estimation.mixture.search import starts
 from dmref.estimation.mixture.search.moves import MOVES
@@ -29,7 +27,7 @@ def effort(data: Data, components: int) -> tuple[int, int]:
     """The default numbers of starts and moves: many on small data, one start on large."""
     if components == 1:
         return 1, 0
-    table = max(len(data.above.cells), data.categories)
+    table = max(len(data.numerators.cells), data.categories)
     work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
     attempts = min(14 + 2 * components, BUDGET // (work * math.ceil(components / 8)))
     fresh = max(1, min((attempts + 1) // 2, MOST_STARTS))
@@ -57,9 +55,9 @@ class Search:
         fresh: int,
         moves: int,
         executor: Executor | None,
-        watch: Callable[[str], Watch],
+        observer: Callable[[str], Observer],
     ) -> Run:
-        """The best run. `watch(stage)` is shown each step taken here, and each run from afar."""
+        """The best run. `observer(stage)` is shown each step taken here, and each run from afar."""
         total, width = fresh + moves, len(MOVES)
         rounds = [range(fresh)] + [range(n, total)[:width] for n in range(fresh, total, width)]
         best = None
@@ -69,7 +67,7 @@ class Search:
             runs = []
             try:
                 for n in numbers:
-                    show = watch(f"attempt {n + 1} of {total}")
+                    show = observer(f"attempt {n + 1} of {total}")
                     runs.append(
                         futures[n].result() if n in futures else self.attempt(n, best, show)
                     )
@@ -81,19 +79,19 @@ class Search:
         assert best is not None
         return best
 
-    def attempt(self, number: int, best: Run | None, watch: Watch | None = None) -> Run:
+    def attempt(self, number: int, best: Run | None, observer: Observer | None = None) -> Run:
         """A move from the best run, or a fresh start if there is none yet."""
         bar = best.objective if best else -math.inf
-        return follow(self.em, self._steps(number, best), levelled(bar), self.limits, watch)
+        return run_until(self.em, self._steps(number, best), small_gain(bar), self.limits, observer)
 
     def _steps(self, number: int, best: Run | None) -> Iterator[Step]:
         em, stream = self.em, Stream(self.seed, "attempt", number)
         if best:
             move = MOVES[number % len(MOVES)]
-            return climb(em, move(em, self._centre, best.model, stream))
+            return accelerated_em(em, move(em, self._centre, best.model, stream))
         if self.start and not number:
-            return islice(climb(em, self.start), 1, None)
+            return islice(accelerated_em(em, self.start), 1, None)
         if number % 4 < 3 and not _is_like_text(em.data):
             guess = starts.seeded if number % 2 else starts.clustered
-            return climb(em, guess(em, self._centre, self.components, stream))
+            return accelerated_em(em, guess(em, self._centre, self.components, stream))
         return starts.annealed(em, self._centre, self.components, stream, self.limits.iterations)

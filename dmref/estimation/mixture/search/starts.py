@@ -1,7 +1,5 @@
 """Three kinds of fresh start for EM. Each finds optima that the others miss."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -9,10 +7,10 @@ from itertools import accumulate
 
 from dmref.distributions.sampling.stream import Stream
 from dmref.estimation.mixture.em import kernel
-from dmref.estimation.mixture.em.acceleration import climb
+from dmref.estimation.mixture.em.acceleration import accelerated_em
+from dmref.estimation.mixture.em.arithmetic import FLOATS
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import background
-from dmref.estimation.mixture.em.numbers import FLOATS
 from dmref.estimation.mixture.em.step import EM, Step
 
 HEEDED_CATEGORIES = 6  # annealing starts as though each row had so few
@@ -25,11 +23,11 @@ FAINT = 0.001  # in place of a responsibility of 0, so that under `ml` every row
 def pooled(em: EM) -> list[float]:
     """Roughly the best single component, from which every guess is made."""
     data = em.data
-    halves = background(data.rows, data.frequencies, data.categories)
+    halves = background(data)
     unit = data.cells / len(data.rows) / sum(halves)
     alpha = [unit * half for half in halves]
     for _ in range(5):
-        alpha = em.update(alpha, list(map(float, data.frequencies)))
+        alpha = em.next_alpha(alpha, list(map(float, data.frequencies)))
     return alpha
 
 
@@ -47,7 +45,7 @@ def annealed(
     masses = [
         [row[m] * unit for row, unit in zip(draws, units, strict=True)] for m in range(components)
     ]
-    model = em.maximise(Model([0.0] * components, [centre] * components), masses, newton=False)
+    model = em.m_step(Model([0.0] * components, [centre] * components), masses, newton=False)
     first = HEEDED_CATEGORIES * len(data.rows) / data.cells
     last = min(1.0, first / FROZEN)
     length = math.ceil(math.log(last / first, WARMING)) if components > 1 else 0
@@ -55,10 +53,10 @@ def annealed(
     for done in range(length):
         power, joint = first * (last / first) ** (done / length), kernel.joint(data, model, FLOATS)
         loglik, masses = em.masses(joint)[0], em.masses([[x * power for x in c] for c in joint])[1]
-        following = em.maximise(model, masses, newton=False)
+        following = em.m_step(model, masses, newton=False)
         yield Step(model, loglik, loglik + em.log_prior(model), following, math.inf, annealed=True)
         model = following
-    yield from climb(em, model)
+    yield from accelerated_em(em, model)
 
 
 def clustered(em: EM, centre: list[float], components: int, stream: Stream) -> Model:
@@ -79,9 +77,7 @@ def clustered(em: EM, centre: list[float], components: int, stream: Stream) -> M
         labels = [row.index(min(row)) for row in distances]
     pairs = list(zip(labels, data.frequencies, strict=True))
     masses = [[f if label == m else f * FAINT for label, f in pairs] for m in range(components)]
-    return em.maximise(
-        em.maximise(Model([0.0] * components, [centre] * components), masses), masses
-    )
+    return em.m_step(em.m_step(Model([0.0] * components, [centre] * components), masses), masses)
 
 
 def _distances(points: list[dict[int, float]], mean: list[float]) -> list[float]:
@@ -92,15 +88,15 @@ def _distances(points: list[dict[int, float]], mean: list[float]) -> list[float]
 
 def seeded(em: EM, centre: list[float], components: int, stream: Stream) -> Model:
     """Each component leans towards one row."""
-    alphas = [leaning(em, centre, stream) for _ in range(components)]
+    alphas = [near_one_row(em, centre, stream) for _ in range(components)]
     return Model([1 / components] * components, alphas)
 
 
-def leaning(em: EM, centre: list[float], stream: Stream) -> list[float]:
+def near_one_row(em: EM, centre: list[float], stream: Stream) -> list[float]:
     """A fit to one random row, and to three rows' worth of all the others."""
     masses = [3 * f / em.data.size for f in em.data.frequencies]
     masses[random_row(em, stream)] += 1
-    return em.update(centre, masses, newton=False)
+    return em.next_alpha(centre, masses, newton=False)
 
 
 def random_row(em: EM, stream: Stream) -> int:

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache
 
 from dmref.distributions.sampling.stream import Stream
-from dmref.estimation.mixture.em.factors import Data
-from dmref.estimation.mixture.em.methods import Method
-from dmref.estimation.mixture.em.runs import Limits, Watch
+from dmref.estimation.mixture.em.data import Data
+from dmref.estimation.mixture.em.methods import Method, Smoothed
+from dmref.estimation.mixture.em.runs import Limits, Observer
 from dmref.estimation.mixture.em.step import EM
 from dmref.estimation.mixture.search.attempts import Search
 
@@ -19,7 +19,9 @@ GRID = [Fraction(m, 100) * 10**power for power in range(10) for m in MANTISSAS]
 WORTHWHILE = 0.01  # a smaller gain in the held-out log-likelihood is no reason to go on
 
 
-def choose_strength(data: Data, components: int, seed: int, limits: Limits, watch: Watch) -> Method:
+def choose_strength(
+    data: Data, components: int, seed: int, limits: Limits, observer: Observer
+) -> Method:
     """`smoothed`, at the strength that predicts the held-out rows best.
 
     One pilot fit sorts the other rows into components. Each strength then costs two M-steps.
@@ -31,13 +33,13 @@ def choose_strength(data: Data, components: int, seed: int, limits: Limits, watc
     if not held.rows:
         return _smoothed(place)
     em, judge = EM(kept, _smoothed(place)), EM(held, _smoothed(place))
-    pilot = Search(em, components, seed, limits).attempt(0, None, watch).model
-    masses = em.expect(pilot)[1]
+    pilot = Search(em, components, seed, limits).attempt(0, None, observer).model
+    masses = em.e_step(pilot)[1]
 
     @cache
     def loglik(n: int) -> float:
         trial = EM(kept, _smoothed(n))
-        return judge.expect(trial.maximise(trial.maximise(pilot, masses), masses))[0]
+        return judge.e_step(trial.m_step(trial.m_step(pilot, masses), masses))[0]
 
     for stride in 2, -2, 1, -1:
         while (
@@ -48,4 +50,4 @@ def choose_strength(data: Data, components: int, seed: int, limits: Limits, watc
 
 
 def _smoothed(place: int) -> Method:
-    return Method("smoothed", strength=GRID[place])
+    return Smoothed(strength=GRID[place])

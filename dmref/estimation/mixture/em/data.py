@@ -2,8 +2,8 @@
 
 A row's probability is made of rising factorials alpha_k (alpha_k + 1) ... (alpha_k + n - 1).
 A corpus has far fewer distinct pairs (k, n) than counts, so each is worked out once, in a table,
-and a row is then one `itemgetter` over that table. The first `STEPS` factors are multiplied in
-one by one. The rest are one *leap*, so that a count of 10^9 costs no more than a count of 10.
+and a row is then one `itemgetter` over that table. The first `HEAD` factors are multiplied in
+one by one. The rest, the tail, is one ratio of gamma functions, so that a large count is cheap.
 """
 
 from __future__ import annotations
@@ -13,17 +13,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, pairwise
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from dmref.counts import Counts
 from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError, TooLargeError
+from dmref.estimation.mixture.em.arithmetic import Value, Values
 
-Value: TypeAlias = Any  # a float in the search, a Decimal in the finish
-Values: TypeAlias = list[Value]
 Row: TypeAlias = Mapping[int, int]
 
-STEPS = 8  # from here on, Stirling's series is as good as a float
+HEAD = 8  # from here on, Stirling's series is as good as a float
 MAX_TOTAL = 10**12  # keeps a row's rising factorials within Decimal's exponents
 
 
@@ -35,12 +34,12 @@ def _picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
 
 
 class Factors:
-    """The table has a place for each of `steps`, and then one for each length in `leaps`.
+    """The table has a place for each of `heads`, and then one for each length in `tails`.
 
-    Each of `links` joins a place to the one whose product it continues.
+    `predecessors` pairs a place with the one whose product it continues.
 
     >>> factors = Factors([{0: 2}, {0: 1, 1: 1000}])
-    >>> factors.steps[:3], factors.leaps, factors.links[0], factors.places
+    >>> factors.heads[:3], factors.tails, factors.predecessors[0], factors.places
     ([(0, 0), (0, 1), (1, 0)], [(1, [992])], (1, 0), [[1], [0, 10]])
     """
 
@@ -48,14 +47,16 @@ class Factors:
         seen: defaultdict[int, list[int]] = defaultdict(list)
         for k, n in sorted({cell for row in rows for cell in row.items()}):
             seen[k].append(n)
-        # (k, j) stands for the factor alpha_k + j, and a length for (alpha_k + STEPS)^(length).
-        self.steps = [(k, j) for k, counts in seen.items() for j in range(min(counts[-1], STEPS))]
-        long = {k: counts for k, counts in seen.items() if counts[-1] > STEPS}
-        self.leaps = [(k, [n - STEPS for n in counts if n > STEPS]) for k, counts in long.items()]
-        self.cells = [(k, j + 1) for k, j in self.steps]  # each place's category and count
-        self.cells += [(k, STEPS + length) for k, lengths in self.leaps for length in lengths]
+        # (k, j) stands for the factor alpha_k + j, and a length for (alpha_k + HEAD)^(length).
+        self.heads = [(k, j) for k, counts in seen.items() for j in range(min(counts[-1], HEAD))]
+        long = {k: counts for k, counts in seen.items() if counts[-1] > HEAD}
+        self.tails = [(k, [n - HEAD for n in counts if n > HEAD]) for k, counts in long.items()]
+        self.cells = [(k, j + 1) for k, j in self.heads]  # each place's category and count
+        self.cells += [(k, HEAD + length) for k, lengths in self.tails for length in lengths]
         place = {cell: p for p, cell in enumerate(self.cells)}
-        self.links = [(p, place[k, min(n - 1, STEPS)]) for (k, n), p in place.items() if n > 1]
+        self.predecessors = [
+            (p, place[k, min(n - 1, HEAD)]) for (k, n), p in place.items() if n > 1
+        ]
         self.places = [sorted(map(place.__getitem__, row.items())) for row in rows]
         self.pickers = [_picker(places) for places in self.places]
 
@@ -81,7 +82,7 @@ class Factors:
 
 
 class Data:
-    """Rows with their frequencies, and the factors above and below the line of their pmf."""
+    """Rows with their frequencies, and the factors of their pmf."""
 
     def __init__(self, rows: Sequence[Row], frequencies: Sequence[int], categories: int) -> None:
         self.rows, self.frequencies, self.categories = rows, frequencies, categories
@@ -92,8 +93,8 @@ class Data:
                 "a row's total is past the limit of 10^12 for fitting and scoring mixtures; "
                 "DirichletMixture.logpmf takes rows of any size"
             )
-        self.above = Factors(rows)
-        self.below = Factors([{0: total} if total else {} for total in self.totals])
+        self.numerators = Factors(rows)
+        self.denominators = Factors([{0: total} if total else {} for total in self.totals])
         self.size = sum(frequencies)
         self.cells = sum(map(len, rows))
 
@@ -112,7 +113,7 @@ class Data:
 
 
 def distinct_rows(counts: Counts) -> Data:
-    """The rows that say something, each once, in an order that owes nothing to the one given."""
+    """The rows that are not empty, each once, in an order that does not depend on the given one."""
     times: Counter[tuple[tuple[int, int], ...]] = Counter()
     for row, frequency in zip(counts.rows, counts.frequencies, strict=True):
         if row and frequency:
@@ -121,7 +122,7 @@ def distinct_rows(counts: Counts) -> Data:
         raise InvalidValueError("there is nothing to fit: every row is empty")
     if times.total() > MAX_TOTAL:
         raise TooLargeError("the frequencies add up to more than the limit of 10^12 samples")
-    # A category's sum names it in a way that survives renumbering, ties apart.
+    # Sorting by the categories' sums makes the order independent of their numbering too.
     sums = [0] * counts.categories
     for cells, frequency in times.items():
         for k, n in cells:
