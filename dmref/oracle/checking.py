@@ -143,6 +143,6 @@ class _Run:
     def retry(self, case: Case) -> Outcome | None:
         try:
             outcome = next(self.judge(case.operation, [case]), None)
-        except DmrefError:  # shrinking has strayed to where there is no reference value
+        except DmrefError:  # shrinking has reached arguments that have no true value
             return None
         return outcome if outcome and self.fails(outcome) else None

@@ -1,7 +1,5 @@
 """The options of a check, in one checked record."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,6 +1,5 @@
 """Every way in, and every way for a target to misbehave."""
 
-import ctypes
 import os
 import shlex
 import shutil
@@ -12,12 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 import dmref
-from dmref.oracle.targets import channels
 from tests.oracle.documented import careful, listing
 
 FEW = {"regimes": "ordinary", "cases": 2}
 GREETING = """print('{"protocol": 1, "operations": ["logpmf"]}', flush=True)\n"""
-forks = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
 
 @pytest.fixture
@@ -77,24 +74,11 @@ def test_a_crash_is_graded_and_the_run_goes_on(script):
     assert problems == {"mean": "crash", "var": "malformed"} and "exit status 3" in report.text()
 
 
-@forks
-def test_a_segmentation_fault_in_a_live_object_is_survived_and_shrunk():
-    def logpmf(x, alpha):
-        return ctypes.string_at(0) if len(x) > 2 else careful.logpmf(x, alpha)
-
-    report = dmref.check(logpmf, regimes="ordinary")
-    [finding] = report.findings
-    assert "signal 11" in finding.smallest.detail and len(finding.smallest.case.alphas) == 3
-    assert len(report.failures) == 3 and report.left_out == 24 - len(report.outcomes)
-
-
-@pytest.mark.parametrize("unforkable", [(), ("os",)], ids=["fork", "thread"])
-def test_a_hang_is_graded_and_stopped(unforkable, monkeypatch):
+def test_a_hang_is_graded_and_stopped():
     def mean(alpha, n):
         while True:
             pass
 
-    monkeypatch.setattr(channels, "UNFORKABLE", unforkable)
     before = set(threading.enumerate())
     report = dmref.check(mean, timeout=0.05, cases=1)
     assert [failure.problem for failure in report.failures] == ["hang"] * 3 and report.left_out
@@ -103,8 +87,7 @@ def test_a_hang_is_graded_and_stopped(unforkable, monkeypatch):
         assert not thread.is_alive()
 
 
-def test_a_thread_serves_where_a_fork_is_unsafe(monkeypatch):
-    monkeypatch.setattr(channels, "UNFORKABLE", ("os",))
+def test_a_live_object_runs_in_this_process():
     process = os.getpid()
     target = {"logpmf": lambda x, alpha: careful.logpmf(x, alpha) * (os.getpid() == process)}
     assert dmref.check(target, **FEW).ok

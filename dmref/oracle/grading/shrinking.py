@@ -113,7 +113,7 @@ def _rounder_numbers(arguments: Arguments) -> Iterator[Arguments]:
 
 
 def _rounder(number: float) -> list[float]:
-    """Numbers to try in its place, the boldest first."""
+    """Numbers to try in its place, the largest change first."""
     value = decimal_context(6).create_decimal(repr(number))
     decade, ten = value.adjusted() if value else 0, Decimal(10)
     inward = -1 if decade > 0 else 1

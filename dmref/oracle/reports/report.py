@@ -1,44 +1,21 @@
-"""The result of a check."""
+"""The results of a check as text, as JSON and as a baseline."""
 
 import json
 import os
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from dmref.files import write_text
-from dmref.oracle.grading.grades import Grade
-from dmref.oracle.grading.outcomes import Finding, Outcome, worst
+from dmref.oracle.grading.outcomes import Outcome, worst
 from dmref.oracle.reports.baselines import baseline_text
+from dmref.oracle.reports.results import Results
 from dmref.oracle.reports.text import describe
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import plain
 
 FORMAT = {"format": "dmref report", "version": 1}
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
-    target: str
-    version: str
-    settings: Settings
-    outcomes: list[Outcome]  # one for each case that was put
-    failures: list[Outcome]  # those below the required grade, and not in the baseline
-    known: list[Outcome]  # those that the baseline excuses
-    findings: list[Finding]  # the smallest failure of each dtype
-    undefined: list[str]  # operations that were asked for, and that the target lacks
-    left_out: int  # cases that were not put, after hangs or crashes
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether something was checked, and so was every operation that was asked for."""
-        decided = any(outcome.grade is not Grade.ILL_CONDITIONED for outcome in self.outcomes)
-        return decided and not self.undefined
-
-    @property
-    def ok(self) -> bool:
-        return self.is_complete and not self.failures
-
+class Report(Results):
     def __bool__(self) -> bool:
         return self.ok
 
@@ -73,13 +50,6 @@ class Report:
 
     def write_baseline(self, path: str | os.PathLike[str]) -> None:
         write_text(path, baseline_text(self.failures + self.known, self.settings))
-
-    def groups(self) -> dict[tuple[str, str], list[Outcome]]:
-        """The outcomes of each operation and regime."""
-        groups: dict[tuple[str, str], list[Outcome]] = {}
-        for outcome in self.outcomes:
-            groups.setdefault((outcome.case.operation, outcome.case.regime), []).append(outcome)
-        return groups
 
     def _summary(self, outcomes: list[Outcome]) -> dict[str, Any]:
         top = worst(outcomes)

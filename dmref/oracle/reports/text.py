@@ -1,11 +1,9 @@
 """A report in words."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dmref.arithmetic import BinaryFormat
 from dmref.oracle.cases.domain import shortest
@@ -13,9 +11,7 @@ from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
 from dmref.oracle.grading.samplers import FALSE_ALARMS
 from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
-
-if TYPE_CHECKING:
-    from dmref.oracle.reports.report import Report
+from dmref.oracle.reports.results import Results
 
 SHOWN_FINDINGS = 8
 SHOWN_ITEMS = 6
@@ -23,7 +19,7 @@ LONGEST_SNIPPET = 400
 ROW = "{:13}{:7}{:>8}  {:7} {:>8} {:>8}  {}"
 
 
-def describe(report: Report, verbose: bool) -> str:
+def describe(report: Results, verbose: bool) -> str:
     settings = report.settings
     title = f"{report.target} {report.version}".strip()
     heading = f"{title}, {settings.domain.dtype.name}: results must be {settings.require} or better"
@@ -31,7 +27,7 @@ def describe(report: Report, verbose: bool) -> str:
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
 
 
-def _table(report: Report) -> Iterator[str]:
+def _table(report: Results) -> Iterator[str]:
     if report.outcomes:
         yield ROW.format("regime", "verdict", "failed", "worst", "relative", "ulps", "failing")
     for regime in report.settings.regimes:
@@ -43,11 +39,11 @@ def _table(report: Report) -> Iterator[str]:
         grade = worst(outcomes).grade
         measured = [o for o in outcomes if o.grade is grade and o.ulps is not None]
         top = worst([o for o in measured if math.isfinite(o.badness[1])] or measured or outcomes)
-        tally, errors = (
+        counts, errors = (
             f"{len(failures)}/{len(outcomes)}",
             map(size, (top.relative_error, top.ulps)),
         )
-        yield ROW.format(regime, verdict, tally, grade, *errors, _operations(failures)).rstrip()
+        yield ROW.format(regime, verdict, counts, grade, *errors, _operations(failures)).rstrip()
 
 
 def _operations(failures: list[Outcome]) -> str:
@@ -60,7 +56,7 @@ def _operations(failures: list[Outcome]) -> str:
     return " ".join([*others, f"{prefix}{{{','.join(family)}}}"])
 
 
-def _findings(report: Report, verbose: bool) -> Iterator[str]:
+def _findings(report: Results, verbose: bool) -> Iterator[str]:
     if not report.findings:
         return
     dtype, first = report.settings.domain.dtype, report.findings[0]
@@ -131,7 +127,7 @@ def _brief(value: Any, dtype: BinaryFormat) -> str:
     return repr(float(text)) if abs(value) < 1e5 else text
 
 
-def _conclusion(report: Report) -> Iterator[str]:
+def _conclusion(report: Results) -> Iterator[str]:
     if resolutions := [o.resolution for o in report.outcomes if o.resolution is not None]:
         yield (
             f"The sampler's test could see an error of {min(resolutions):.2g} in a probability "
@@ -145,8 +141,8 @@ def _conclusion(report: Report) -> Iterator[str]:
         yield "FAIL: nothing was checked. The domain is too narrow, or the target has none of"
         yield f"{', '.join(OPERATIONS)}."
     if report.outcomes:
-        tally = Counter(outcome.grade for outcome in report.outcomes)
-        grades = ", ".join(f"{tally[grade]:,} {grade}" for grade in Grade if tally[grade])
+        counts = Counter(outcome.grade for outcome in report.outcomes)
+        grades = ", ".join(f"{counts[grade]:,} {grade}" for grade in Grade if counts[grade])
         known = f", beside {len(report.known):,} in the baseline" if report.known else ""
         count = f"{len(report.failures):,} of {len(report.outcomes):,} cases failed{known}"
         yield f"{'PASS' if report.ok else 'FAIL'}: {count} ({grades})."

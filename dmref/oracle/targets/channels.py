@@ -1,22 +1,18 @@
-"""Three ways to keep an implementation at arm's length, each a pair of pipes that can be cut."""
+"""Two ways to run an implementation, as a process or a thread. Each has a pair of pipes."""
 
 import ctypes
-import faulthandler
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-import warnings
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
 from dmref.oracle.targets.worker import serve
 
 GRACE_SECONDS = 1.0
-# These keep threads that a fork leaves behind, and a child that needs them waits for ever.
-UNFORKABLE = ("jax", "torch", "tensorflow", "cupy", "polars")
 
 
 class Channel(Protocol):
@@ -65,36 +61,14 @@ class Program:
         return ": ".join([ending, " ".join(said[-2:])[-200:]] if said else [ending])
 
 
-class Fork:
-    """A copy of this process, which has the live object and all its state."""
-
-    def __init__(self, target: Any, names: list[str]) -> None:
-        self.requests, self.replies, theirs = _pipes()
-        sys.stdout.flush()  # or the child would print what is waiting a second time
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            self._pid = os.fork()
-        if self._pid == 0:
-            status = 1
-            try:
-                faulthandler.disable()  # a crash is reported once, as an outcome
-                self.requests.close()
-                serve(target, names, *theirs)
-                status = 0
-            finally:
-                os._exit(status)
-        for end in theirs:
-            end.close()
-
-    def end(self) -> str:
-        os.kill(self._pid, signal.SIGKILL)  # one that is already dying keeps its own status
-        return _ending(os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1]))
-
-
 class Thread:
     """A thread of this process. It survives a hang, but not a crash of the interpreter."""
 
     def __init__(self, target: Any, names: list[str]) -> None:
-        self.requests, self.replies, theirs = _pipes()
+        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        theirs = os.fdopen(their_in, "rb"), os.fdopen(their_out, "wb")
+        self.requests: IO[bytes] = os.fdopen(our_out, "wb")
+        self.replies: IO[bytes] = os.fdopen(our_in, "rb")
 
         def run() -> None:
             with suppress(SystemExit, OSError), theirs[0], theirs[1]:
@@ -109,16 +83,3 @@ class Thread:
             identity = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(SystemExit))
         return "it asked to exit"
-
-
-def beside(target: Any, names: list[str]) -> Channel:
-    """The safest channel to a live object."""
-    forkable = sys.platform == "linux" and not any(name in sys.modules for name in UNFORKABLE)
-    return Fork(target, names) if forkable else Thread(target, names)
-
-
-def _pipes() -> tuple[IO[bytes], IO[bytes], tuple[IO[bytes], IO[bytes]]]:
-    """Our ends for requests and replies, and theirs."""
-    (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-    theirs = os.fdopen(their_in, "rb"), os.fdopen(their_out, "wb")
-    return os.fdopen(our_out, "wb"), os.fdopen(our_in, "rb"), theirs

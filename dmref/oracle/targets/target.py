@@ -16,7 +16,7 @@ from dmref.errors import InvalidValueError, quote
 from dmref.oracle import peers
 from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.targets import snippets
-from dmref.oracle.targets.channels import Channel, Program, beside
+from dmref.oracle.targets.channels import Channel, Program, Thread
 from dmref.oracle.targets.protocol import DTYPE_VARIABLE, VERSION, NoAnswer, printable
 from dmref.oracle.targets.snippets import Snippet
 
@@ -157,7 +157,7 @@ def open_target(
         return Target(command, partial(Program, command, variables), snippet, limits)
     if not isinstance(target, str | os.PathLike):
         name = getattr(target, "__name__", type(target).__name__)
-        return Target(name, partial(beside, target, list(limits)), snippets.for_object, limits)
+        return Target(name, partial(Thread, target, list(limits)), snippets.for_object, limits)
     name = source = os.fspath(target)
     if isinstance(target, str) and name in peers.PEERS:
         source = peers.locate(name)
