@@ -11,12 +11,12 @@ from dmref.arithmetic.special.functions import (
     factorial,
     gamma,
     gauss_sum,
-    harmonic,
     hypergeometric_sum,
     multinomial_coefficient,
     rising,
     rising_product,
 )
+from dmref.arithmetic.special.harmonic import harmonic, weighted_harmonic
 from dmref.arithmetic.vector import Vector, rational_total, show
 
 __all__ = [
@@ -48,5 +48,6 @@ __all__ = [
     "rising_product",
     "show",
     "total",
+    "weighted_harmonic",
     "whole",
 ]

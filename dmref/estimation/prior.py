@@ -7,7 +7,7 @@ from fractions import Fraction
 from dmref.arithmetic import Number, Real, exact, gamma, product, rational_total, show
 from dmref.errors import InvalidValueError, quote
 
-LIMIT = 10**30
+LIMIT = 10**30  # far enough inside the range of floats for the searches of every fitter
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -53,7 +53,7 @@ def is_rounding_of(decimal, truth):
 
 
 def assert_right_digits(rows, result, digits=30):
-    """Polish alpha by Newton's method in Arb, and compare every kind of number with that."""
+    """Polish alpha by Newton's method in Arb, and compare every group of number with that."""
     used = [k for k, a in enumerate(result.alpha) if a]
     rows = [[row[k] for k in used] for row in rows]
     with precision(BITS):

@@ -6,7 +6,7 @@ import pytest
 from scipy import signal, special
 
 from dmref import GammaPrior, InvalidValueError, TooLargeError, fit, sample_posterior
-from dmref.estimation.single.diagnostics import estimate
+from dmref.estimation.single.mcmc.diagnostics import estimate
 from tests.single.reference import SAXONY_FAMILIES, SAXONY_ROWS
 
 SIGMAS = 5  # a false alarm in under one comparison in a million

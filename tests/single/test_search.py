@@ -13,7 +13,7 @@ from dmref.counts import as_counts
 from dmref.estimation.single import search
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.proof import Box, is_proved
-from dmref.estimation.single.tally import tally_of
+from dmref.estimation.single.statistics import sufficient_statistics
 from tests.single.reference import ANY_COUNTS, SMALL_COUNTS, assert_right_digits, tables
 
 FIRST_PEAK_WINS = [[5, 0], [0, 5], [28, 32], [35, 25]]
@@ -25,11 +25,11 @@ FLAT_WITHOUT_PEAK = [[2, 0], [1, 1], [1, 1], [0, 2]]
 
 
 def objective_of(rows, prior=None):
-    return Objective.of(tally_of(as_counts(rows))[0], prior)
+    return Objective.of(sufficient_statistics(as_counts(rows))[0], prior)
 
 
 def slope_at_the_limit(rows):
-    return search.limit_slope(objective_of(rows).tally)
+    return search.limit_slope(objective_of(rows).statistics)
 
 
 def best_on_a_grid(rows):
@@ -92,7 +92,7 @@ def test_the_profile_keeps_its_direction_outside_the_bounds(rows):
         (search.lowest_peak(objective) * 0.999, 1),
         (float(search.highest_peak(objective)) * 1.001, -1 if slope_at_the_limit(rows) > 0 else 1),
     ]:
-        alpha = [concentration / sum(objective.tally.sizes)] * len(objective.tally.sizes)
+        alpha = [concentration / sum(objective.statistics.sizes)] * len(objective.statistics.sizes)
         assert search._probe(objective, alpha).direction() == direction
 
 

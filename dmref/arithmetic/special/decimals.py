@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal, getcontext
 from fractions import Fraction
 
-from dmref.arithmetic.special.functions import harmonic, rising
+from dmref.arithmetic.special.functions import rising
+from dmref.arithmetic.special.harmonic import harmonic
 
 MOST_FACTORS, MOST_TERMS = 1_000, 250  # past these, Stirling's series is quicker
 

@@ -1,4 +1,4 @@
-"""The vocabulary of the formulas: factorials, harmonic sums and series, each as a `Real`."""
+"""The vocabulary of the formulas: factorials and series, each as a `Real`."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -11,7 +11,7 @@ from dmref.arithmetic.expressions.symbolic import Exact, NotExact
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, term_of, wrap
 from dmref.arithmetic.special.factorials import Factorials
-from dmref.arithmetic.special.series import GaussSum, Harmonic, RatioSum
+from dmref.arithmetic.special.series import GaussSum, RatioSum
 from dmref.arithmetic.vector import Vector
 
 Rational = Fraction | int
@@ -68,17 +68,6 @@ def multinomial_coefficient(counts: Iterable[int]) -> Real:
     counts = list(counts)
     below = [(1, count + 1, 1, -1) for count in counts if count > 1]
     return wrap(Factorials(([(1, sum(counts) + 1, 1, 1), *below], 0), (), True))
-
-
-def harmonic(a: Rational, n: Rational, order: int = 1) -> Real:
-    """H(a, n) = 1/a + ... + 1/(a+n-1) = digamma(a+n) - digamma(a), for a > 0 and n >= 0.
-
-    At order 2 the terms are squared, and the sum is trigamma(a) - trigamma(a+n).
-
-    >>> harmonic(1, 3), harmonic(1, 3, order=2)
-    (Real('11/6'), Real('49/36'))
-    """
-    return wrap(Harmonic((*_span(a, n), order), (), True) if n else ZERO)
 
 
 def hypergeometric_sum(

@@ -1,60 +1,113 @@
-"""A weighted sum of harmonic sums that follow one another, in one pass over whole numbers.
+"""Harmonic sums, H(a, n) = 1/a + ... + 1/(a+n-1) = digamma(a+n) - digamma(a), for a > 0.
 
-A fit needs thousands of these at each step, most of them a few terms long. As separate nodes
-they would cost far more than their terms do.
+At order 2 the terms are squared, and the sum is trigamma(a) - trigamma(a+n).
+A weighted sum of them at one a is a single node, since they share their first terms.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate, count
+from operator import mul, sub
 
+from dmref.arithmetic.algebra import ZERO
+from dmref.arithmetic.expressions.nodes import Node
+from dmref.arithmetic.expressions.symbolic import Exact, NotExact, afford
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.real import Real, total
-from dmref.arithmetic.special.functions import enclosed, harmonic
+from dmref.arithmetic.real import Real, wrap
 from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
 
-Steps = Sequence[tuple[int, int, int]]  # (start, length, weight), the last two above 0
+Rational = Fraction | int
 
 
-def harmonic_staircase(a: Fraction, steps: Steps, order: int = 1) -> Real:
-    """The sum of weight * harmonic(a + start, length, order) over the steps, for a > 0.
+def harmonic(a: Rational, n: Rational, order: int = 1) -> Real:
+    """H(a, n), for any n >= 0.
 
-    >>> harmonic_staircase(Fraction(1), [(0, 1, 7), (1, 2, 6)])
+    >>> harmonic(1, 3), harmonic(1, 3, order=2)
+    (Real('11/6'), Real('49/36'))
+    """
+    counts = (n.numerator if n.denominator == 1 else n,)
+    return wrap(HarmonicSum((a, counts, (1,), order), (), True) if n else ZERO)
+
+
+def weighted_harmonic(
+    a: Rational, counts: Sequence[int], weights: Sequence[int], order: int = 1
+) -> Real:
+    """The sum of weight * H(a, count), for whole numbers above 0, with the counts in rising order.
+
+    >>> weighted_harmonic(1, [1, 3], [1, 6])
     Real(12)
     """
-    source = _Staircase(a, steps, order)
-    return enclosed(source, positive=True, definition=source.plainly) if steps else Real(0)
+    return wrap(HarmonicSum((a, counts, weights, order), (), True) if counts else ZERO)
 
 
-def staircase_terms(steps: Steps, bits: int) -> int:
-    """Roughly how many long divisions an enclosure of so many bits takes."""
-    return min(sum(length for _, length, _ in steps), threshold(bits) + len(steps) * bits // 16)
+class HarmonicSum(Node):
+    """`data` is (a, counts, weights, order). Only a lone count may be a fraction."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True)
-class _Staircase:
-    a: Fraction
-    steps: Steps
-    order: int
-
-    def plainly(self) -> Real:
-        a, order = self.a, self.order
-        return total(weight * harmonic(a + j, length, order) for j, length, weight in self.steps)
-
-    def __call__(self, bits: int) -> Interval:
-        (p, q), order = self.a.as_integer_ratio(), self.order
-        # The first term sets the scale. Each division is off by under one unit of 2^-places.
-        places = -(-(bits + order * (p // q + self.steps[0][0] + 1).bit_length()) // 32) * 32
-        one, far = q**order << places, threshold(places)
-        series_start = p + max(0, far - p // q) * q
-        value = error = 0
-        for start, length, weight in self.steps:
-            z = p + start * q
-            end = z + length * q
-            split = end if 4 * length <= far else min(end, max(z, series_start))
-            part = sum([one // term**order for term in range(z, split, q)])
-            if split < end:
-                part += stirling(order, split, q, places) - stirling(order, end, q, places)
-            value += weight * part
-            error += weight * (min(length, far) + 2 * ERROR_UNITS)
+    def enclose(self, operands: list[Interval], bits: int) -> Interval:
+        a, counts, weights, order = self.data
+        p, q = a.as_integer_ratio()
+        # The first term sets the scale. Each term is rounded down by under one unit, 2^-places.
+        places = -(-(bits + order * (p // q + 1).bit_length()) // 32) * 32
+        short = _short_counts(counts, places)
+        terms = short[-1] if short else 0
+        partial_sums = [0, *accumulate(_terms(p, q, terms, order, places))]
+        value = sum(map(mul, weights, map(partial_sums.__getitem__, short)))
+        error = terms
+        if len(short) < len(counts):
+            at_a = _polygamma(a, order, places)
+            for n, weight in zip(counts[len(short) :], weights[len(short) :], strict=True):
+                value += weight * (at_a - _polygamma(a + n, order, places))
+            error += 2 * (threshold(places) + ERROR_UNITS)
+        error *= sum(weights)
         return Interval(value - error, value + error, -places)
+
+    def evaluate(self, operands: list[Exact], budget: int) -> Exact:
+        a, counts, weights, order = self.data
+        if type(counts[0]) is not int:
+            raise NotExact
+        p, q = a.as_integer_ratio()
+        afford(2 * order * counts[-1] * (p + counts[-1] * q).bit_length(), budget)
+        parts = (
+            Fraction(*_reciprocal_sum(range(p + start * q, p + stop * q, q), order))
+            for start, stop in zip((0, *counts), counts, strict=False)
+        )
+        return Fraction(q**order * sum(map(mul, weights, accumulate(parts))))
+
+
+def _short_counts(counts: Sequence[int], places: int) -> Sequence[int]:
+    """The first counts, for which adding the terms is cheaper than Stirling's series."""
+    if type(counts[0]) is not int:
+        return ()
+    start = threshold(places)
+    if counts[-1] <= 2 * start:
+        return counts
+    # To add terms up to a count costs that count, and spares a series for each count so far.
+    series_cost = 128 + start // 4
+    net_costs = map(sub, counts, count(series_cost, series_cost))
+    net_cost, last = min(zip(net_costs, counts, strict=True))
+    return counts[: bisect_right(counts, max(last if net_cost < 0 else 0, 2 * start))]
+
+
+def _terms(p: int, q: int, length: int, order: int, places: int) -> list[int]:
+    """1/z^order in units, for so many z from p/q on."""
+    one, numerators = q**order << places, range(p, p + length * q, q)
+    return [one // z for z in numerators] if order == 1 else [one // (z * z) for z in numerators]
+
+
+def _polygamma(z: Rational, order: int, places: int) -> int:
+    """Minus digamma, or trigamma, in units. The first terms lift z into the series' range."""
+    p, q = z.as_integer_ratio()
+    lift = max(0, threshold(places) - p // q)
+    return sum(_terms(p, q, lift, order, places)) + stirling(order, p + lift * q, q, places)
+
+
+def _reciprocal_sum(numbers: range, order: int) -> tuple[int, int]:
+    """A numerator and denominator of the sum of 1/z^order, by halves."""
+    if len(numbers) == 1:
+        return 1, numbers[0] ** order
+    a, b = _reciprocal_sum(numbers[: len(numbers) // 2], order)
+    c, d = _reciprocal_sum(numbers[len(numbers) // 2 :], order)
+    return a * d + c * b, b * d

@@ -1,4 +1,4 @@
-"""Long sums as single nodes: harmonic sums, and sums whose terms have a rational ratio."""
+"""Long sums as single nodes: those whose successive terms have a rational ratio."""
 
 from __future__ import annotations
 
@@ -6,55 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic.expressions.nodes import Node
-from dmref.arithmetic.expressions.symbolic import Exact, NotExact, afford
+from dmref.arithmetic.expressions.symbolic import Exact, afford
 from dmref.arithmetic.interval import Interval, TooWide, shift_down, shift_up
-from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
 from dmref.errors import TooLargeError
 
 MAX_TERMS = 10**7
 BLOCK_BITS = 2_048
-
-
-class Harmonic(Node):
-    """1/a^order + 1/(a+1)^order + ... short of b, for a = p/q below b = end/q, and order 1 or 2.
-
-    That is a difference of digammas or trigammas, which defines it where b - a is not whole.
-    `data` is (p, end, q, order).
-    """
-
-    __slots__ = ()
-
-    def enclose(self, operands: list[Interval], bits: int) -> Interval:
-        p, end, q, order = self.data
-        # The first term sets the scale; each term after it is rounded down by under one unit.
-        places = -(-(bits + order * (p // q + 1).bit_length()) // 32) * 32
-        one, start = q**order << places, threshold(places)
-        if (end - p) % q == 0 and end - p <= 2 * start * q:
-            low = sum(one // z**order for z in range(p, end, q))
-            return Interval(low, low + (end - p) // q, -places)
-        value = 0
-        for z, sign in (p, 1), (end, -1):
-            lifted = z + max(0, start - z // q) * q
-            head = sum(one // term**order for term in range(z, lifted, q))
-            value += sign * (head + stirling(order, lifted, q, places))
-        error = 2 * (start + ERROR_UNITS)
-        return Interval(value - error, value + error, -places)
-
-    def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        p, end, q, order = self.data
-        if (end - p) % q:
-            raise NotExact
-        afford(2 * order * (end - p) // q * end.bit_length(), budget)
-        numerator, denominator = _reciprocal_sum(range(p, end, q), order)
-        return Fraction(numerator * q**order, denominator)
-
-
-def _reciprocal_sum(numbers: range, order: int) -> tuple[int, int]:
-    if len(numbers) == 1:
-        return 1, numbers[0] ** order
-    a, b = _reciprocal_sum(numbers[: len(numbers) // 2], order)
-    c, d = _reciprocal_sum(numbers[len(numbers) // 2 :], order)
-    return a * d + c * b, b * d
 
 
 class RatioSum(Node):

@@ -9,7 +9,7 @@ from dmref.arithmetic import Number, Real, Vector, natural, product
 from dmref.distributions import Multinomial
 from dmref.distributions.count_vectors import CountVector, dense, nonzero_counts
 from dmref.errors import InvalidValueError
-from dmref.estimation.single.tally import Histogram, Tally
+from dmref.estimation.single.statistics import Histogram, SufficientStatistics
 
 Boundary = Literal["multinomial", "vertices", "unidentified"]
 
@@ -20,14 +20,14 @@ MEANINGS: dict[Boundary, str] = {
 }
 
 
-def plain_boundary(tally: Tally) -> Boundary | None:
+def boundary_from_pattern(statistics: SufficientStatistics) -> Boundary | None:
     """The boundary, if the pattern of the counts alone settles it.
 
     A row of N draws, all in category k, has chance at most p_k, and reaches that only at A = 0.
     """
-    if tally.totals.largest <= 1 or tally.categories_seen <= 1:
+    if statistics.totals.largest <= 1 or sum(statistics.seen().sizes) <= 1:
         return "unidentified"
-    return "vertices" if tally.cells == tally.totals.rows else None
+    return "vertices" if statistics.cells == statistics.totals.rows else None
 
 
 def on_boundary(boundary: Boundary, what: str) -> InvalidValueError:
@@ -37,25 +37,28 @@ def on_boundary(boundary: Boundary, what: str) -> InvalidValueError:
     )
 
 
-def limit_shares(tally: Tally, columns: Sequence[Histogram], boundary: Boundary) -> Vector:
-    """The best shares at a boundary, where a vertex counts each row once and not each draw."""
-    if not tally.totals.pairs:
+def limit_shares(
+    statistics: SufficientStatistics, columns: Sequence[Histogram], boundary: Boundary
+) -> Vector:
+    """The best shares at a boundary, in proportion to the observations of each category."""
+    if not statistics.totals.counts:
         raise InvalidValueError("there are no shares, since every row is empty")
-    whole = _evidence(tally.totals, boundary)
-    return Vector([Fraction(_evidence(column, boundary), whole) for column in columns])
+    whole = _observations(statistics.totals, boundary)
+    return Vector([Fraction(_observations(column, boundary), whole) for column in columns])
 
 
-def limit_likelihood(tally: Tally, boundary: Boundary) -> Real:
+def limit_likelihood(statistics: SufficientStatistics, boundary: Boundary) -> Real:
     """The likelihood at those shares, the multinomial coefficients included."""
-    whole = _evidence(tally.totals, boundary)
-    parts = tally.over_kinds(_evidence(kind, boundary) for kind in tally.kinds)
+    whole = _observations(statistics.totals, boundary)
+    parts = statistics.with_sizes(_observations(group, boundary) for group in statistics.groups)
     powers = [
         Real(Fraction(part, whole)) ** (part * size) for part, size in parts if 0 < part < whole
     ]
-    return tally.coefficient() * product(powers)
+    return statistics.coefficient() * product(powers)
 
 
-def _evidence(counts: Histogram, boundary: Boundary) -> int:
+def _observations(counts: Histogram, boundary: Boundary) -> int:
+    """At the vertices only the first draw of a row is random, so each row counts once."""
     return counts.rows if boundary == "vertices" else counts.draws
 
 
@@ -96,17 +99,14 @@ class Vertices:
         return (dense({k: self.n}, len(self.p)) for k in reversed(used))
 
     def mean(self) -> tuple[Fraction, ...]:
-        return tuple(self.n * mean for mean in self._first_draw.mean())
+        return tuple(self.n * p for p in self.p)
 
     def var(self) -> tuple[Fraction, ...]:
-        return tuple(self.n**2 * variance for variance in self._first_draw.var())
+        return tuple(self.n**2 * p * (1 - p) for p in self.p)
 
     def cov(self) -> tuple[tuple[Fraction, ...], ...]:
-        return tuple(tuple(self.n**2 * c for c in row) for row in self._first_draw.cov())
+        return tuple(tuple(self.n**2 * c for c in row) for row in Multinomial(1, self.p).cov())
 
     def sample(self, size: int = 1, seed: int | None = None) -> list[tuple[int, ...]]:
-        return [tuple(self.n * x for x in draw) for draw in self._first_draw.sample(size, seed)]
-
-    @property
-    def _first_draw(self) -> Multinomial:
-        return Multinomial(1, self.p)
+        first_draws = Multinomial(1, self.p).sample(size, seed)
+        return [tuple(self.n * x for x in draw) for draw in first_draws]

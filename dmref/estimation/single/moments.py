@@ -17,12 +17,12 @@ from dmref.distributions import DirichletMultinomial, Multinomial
 from dmref.estimation.single.boundaries import (
     Boundary,
     Vertices,
+    boundary_from_pattern,
     limit_distribution,
     limit_shares,
     on_boundary,
-    plain_boundary,
 )
-from dmref.estimation.single.tally import tally_of
+from dmref.estimation.single.statistics import sufficient_statistics
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,14 @@ def fit_moments(rows: Any, frequencies: Iterable[int] | None = None) -> MomentFi
     ['5/11', '4/11']
     """
     counts = as_counts(rows, frequencies)
-    tally, columns = tally_of(counts)
-    shares, boundary = limit_shares(tally, columns, "multinomial"), plain_boundary(tally)
+    statistics, columns = sufficient_statistics(counts)
+    shares, boundary = (
+        limit_shares(statistics, columns, "multinomial"),
+        boundary_from_pattern(statistics),
+    )
     if boundary == "unidentified":
         return MomentFit(shares, None, boundary, counts.category_names)
     matching = sum(column.pairs_of_draws for column in columns)
-    by_chance = Fraction(sum(column.draws**2 for column in columns), tally.totals.draws**2)
-    rho = (Fraction(matching, tally.totals.pairs_of_draws) - by_chance) / (1 - by_chance)
+    by_chance = Fraction(sum(column.draws**2 for column in columns), statistics.totals.draws**2)
+    rho = (Fraction(matching, statistics.totals.pairs_of_draws) - by_chance) / (1 - by_chance)
     return MomentFit(shares, rho, "multinomial" if rho <= 0 else boundary, counts.category_names)

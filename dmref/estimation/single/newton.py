@@ -3,7 +3,7 @@
 At a stationary point every h_k equals h (see `objective`). The method is applied to their
 reciprocals, because 1/h_k is nearly a straight line: alpha_k over the number of rows that use
 category k when alpha_k is small, and alpha_k over its total count when alpha_k is large.
-Each step costs O(K).
+The Hessian is diagonal plus rank one, so each step costs O(K) (Minka 2000).
 """
 
 from __future__ import annotations
@@ -12,13 +12,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from operator import mul
+from operator import mul, sub
 from typing import Any
 
-from dmref.arithmetic import Real, bits_for, decimal_context
+from dmref.arithmetic import decimal_context
 from dmref.arithmetic.special.floats import harmonic_sums
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.tally import Histogram
+from dmref.estimation.single.statistics import Histogram
 
 Scalar = Any  # a float at FLOAT_DIGITS, and a Decimal at more digits
 
@@ -26,7 +26,7 @@ FLOAT_DIGITS = 16
 NOISY_DIGITS = 4  # the last digits of a sum of many terms are not trusted
 
 
-class Tangent:
+class Linearisation:
     """The slopes and curvatures at one alpha, and the straight lines that they give."""
 
     def __init__(self, objective: Objective, alpha: Sequence[Scalar], digits: int) -> None:
@@ -34,18 +34,23 @@ class Tangent:
         with self.arithmetic():
             self.alpha: list[Scalar] = [self._number(a) for a in alpha]
             self.concentration = self._sum(self.alpha)
-            own, (h, d) = self._in_floats() if digits == FLOAT_DIGITS else self._in_decimals()
-            # The tangent to 1/h_k meets 0 at `reach` below alpha_k. Along that line,
+            shape, own = self._number(objective.shape), []
+            for group, a in zip(objective.statistics.groups, self.alpha, strict=True):
+                h_k, d_k = self._derivatives(group, a)
+                own.append((h_k + shape / a, d_k + shape / (a * a)))
+            h, d = self._derivatives(objective.statistics.totals, self.concentration)
+            h += self._number(objective.rate)
+            # The tangent to 1/h_k meets 0 at a distance h_k / d_k below alpha_k. Along that line,
             # alpha_k = intercept_k + gain_k / h_k.
-            self.reach = [h_k / d_k for h_k, d_k in own]
-            self._intercepts = [a - reach for a, reach in zip(self.alpha, self.reach, strict=True)]
+            self.distances = [h_k / d_k for h_k, d_k in own]
+            self._intercepts = list(map(sub, self.alpha, self.distances))
             self._gains = [h_k * h_k / d_k for h_k, d_k in own]
             self._shared_line = 1 / h, d / (h * h)
             # The least and greatest entries of the gradient, each divided by h.
             self.least, self.greatest = min(own)[0] / h - 1, max(own)[0] / h - 1
             self.curvatures = [d_k for _, d_k in own]
-            self.flatness = self._sum(1 / d_k for d_k in self.curvatures)
-            self.margin = 1 - d * self.flatness  # above 0 at a peak
+            self.inverse_curvature = self._sum(1 / d_k for d_k in self.curvatures)
+            self.determinant_ratio = 1 - d * self.inverse_curvature  # 1 - d V, above 0 at a peak
             self.noise = self._number(10) ** (NOISY_DIGITS - digits)
 
     def arithmetic(self) -> AbstractContextManager[Context]:
@@ -61,9 +66,11 @@ class Tangent:
             level = self._number(concentration) - self._sum(self._intercepts)
             level /= self._sum(self._gains)
             shape = self._number(self.objective.shape)
-            lines = zip(self._intercepts, self._gains, self.objective.tally.kinds, strict=True)
+            lines = zip(
+                self._intercepts, self._gains, self.objective.statistics.groups, strict=True
+            )
             # h_k(a) is at least its first terms, (rows + shape) / a, which stops an overshoot.
-            return [max(b + gain * level, (kind.rows + shape) * level) for b, gain, kind in lines]
+            return [max(b + gain * level, (group.rows + shape) * level) for b, gain, group in lines]
 
     def stationary_concentration(self) -> Scalar:
         """By the lines, the A at which the common h_k equals h; or 0 if they show no maximum."""
@@ -80,34 +87,11 @@ class Tangent:
         return Decimal(numerator) / denominator
 
     def _sum(self, values: Iterable[Scalar]) -> Scalar:
-        return sum(map(mul, values, self.objective.tally.sizes))
+        return sum(map(mul, values, self.objective.statistics.sizes))
 
-    def _in_floats(self) -> tuple[list[tuple[Scalar, Scalar]], tuple[Scalar, Scalar]]:
-        tally, shape = self.objective.tally, float(self.objective.shape)
-        own = [
-            _float_sums(kind, a, shape / a, shape / (a * a))
-            for kind, a in zip(tally.kinds, self.alpha, strict=True)
-        ]
-        return own, _float_sums(tally.totals, self.concentration, float(self.objective.rate), 0.0)
-
-    def _in_decimals(self) -> tuple[list[tuple[Scalar, Scalar]], tuple[Scalar, Scalar]]:
-        objective, alpha, bits = (
-            self.objective,
-            list(map(Fraction, self.alpha)),
-            bits_for(self.digits),
-        )
-
-        def near(value: Real) -> Decimal:
-            low, _, exponent = value.enclosure(bits)
-            return low * Decimal(2) ** exponent
-
-        own = [
-            (near(objective.slope(alpha, k)), near(objective.curvature(alpha, k)))
-            for k in range(len(alpha))
-        ]
-        return own, (near(objective.shared_slope(alpha)), near(objective.shared_curvature(alpha)))
-
-
-def _float_sums(counts: Histogram, a: float, slope: float, curvature: float) -> tuple[float, float]:
-    first, second = harmonic_sums(a, [n for n, _ in counts.pairs], [t for _, t in counts.pairs])
-    return slope + first, curvature + second
+    def _derivatives(self, counts: Histogram, a: Scalar) -> tuple[Scalar, Scalar]:
+        """The slope and curvature of sum_i log a^(n_i)."""
+        if self.digits == FLOAT_DIGITS:
+            return harmonic_sums(a, counts.counts, counts.times)
+        first, second = (counts.harmonic(Fraction(a), order) for order in (1, 2))
+        return first.to_decimal(self.digits), second.to_decimal(self.digits)

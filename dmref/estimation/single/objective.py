@@ -19,26 +19,26 @@ from fractions import Fraction
 from dmref.arithmetic import Real, product, rational_total, total
 from dmref.errors import InvalidTypeError, quote
 from dmref.estimation.prior import GammaPrior
-from dmref.estimation.single.tally import Tally
+from dmref.estimation.single.statistics import SufficientStatistics
 
-Alpha = Sequence[Fraction]  # one entry for each kind of category
+Alpha = Sequence[Fraction]  # one entry for each group of categories
 
 
 @dataclass(frozen=True)
 class Objective:
     """Each function of alpha here is monotone: it only rises, or only falls, in every alpha_k."""
 
-    tally: Tally
+    statistics: SufficientStatistics
     shape: Fraction
     rate: Fraction
 
     @staticmethod
-    def of(tally: Tally, prior: GammaPrior | None) -> "Objective":
+    def of(statistics: SufficientStatistics, prior: GammaPrior | None) -> "Objective":
         if prior is None:  # a category that never occurs is best left at alpha = 0
-            return Objective(tally.seen(), Fraction(0), Fraction(0))
+            return Objective(statistics.seen(), Fraction(0), Fraction(0))
         if not isinstance(prior, GammaPrior):
             raise InvalidTypeError(f"the prior must be a GammaPrior or None, not {quote(prior)}")
-        return Objective(tally, prior.shape, prior.rate)
+        return Objective(statistics, prior.shape, prior.rate)
 
     def entry(self, alpha: Alpha, k: int) -> Real:
         return Real(alpha[k])
@@ -49,36 +49,38 @@ class Objective:
 
     def slope(self, alpha: Alpha, k: int) -> Real:
         """h_k."""
-        return self.tally.kinds[k].harmonic(alpha[k]) + self.shape / alpha[k]
+        return self.statistics.groups[k].harmonic(alpha[k]) + self.shape / alpha[k]
 
     def curvature(self, alpha: Alpha, k: int) -> Real:
         """d_k."""
-        return self.tally.kinds[k].harmonic(alpha[k], 2) + self.shape / alpha[k] ** 2
+        return self.statistics.groups[k].harmonic(alpha[k], 2) + self.shape / alpha[k] ** 2
 
     def shared_slope(self, alpha: Alpha) -> Real:
         """h."""
-        return self.tally.totals.harmonic(self._sum(alpha)) + self.rate
+        return self.statistics.totals.harmonic(self._sum(alpha)) + self.rate
 
     def shared_curvature(self, alpha: Alpha) -> Real:
         """d."""
-        return self.tally.totals.harmonic(self._sum(alpha), 2)
+        return self.statistics.totals.harmonic(self._sum(alpha), 2)
 
-    def flatness(self, alpha: Alpha) -> Real:
+    def inverse_curvature(self, alpha: Alpha) -> Real:
         """V."""
-        return total(size / self.curvature(alpha, k) for k, size in enumerate(self.tally.sizes))
+        return total(
+            size / self.curvature(alpha, k) for k, size in enumerate(self.statistics.sizes)
+        )
 
     def numerator(self, alpha: Alpha) -> Real:
         """prod_k prod_i alpha_k^(n_ik)."""
-        factors = (kind.rising(a) for kind, a in zip(self.tally.kinds, alpha, strict=True))
-        return product(factor**size for factor, size in self.tally.over_kinds(factors))
+        factors = (group.rising(a) for group, a in zip(self.statistics.groups, alpha, strict=True))
+        return product(factor**size for factor, size in self.statistics.with_sizes(factors))
 
     def denominator(self, alpha: Alpha) -> Real:
         """prod_i A^(N_i)."""
-        return self.tally.totals.rising(self._sum(alpha))
+        return self.statistics.totals.rising(self._sum(alpha))
 
     def alpha_product(self, alpha: Alpha) -> Real:
         """prod_k alpha_k."""
-        return product(Real(a) ** size for a, size in self.tally.over_kinds(alpha))
+        return product(Real(a) ** size for a, size in self.statistics.with_sizes(alpha))
 
     def _sum(self, alpha: Alpha) -> Fraction:
-        return rational_total(a * size for a, size in self.tally.over_kinds(alpha))
+        return rational_total(a * size for a, size in self.statistics.with_sizes(alpha))

@@ -10,7 +10,6 @@ from functools import cached_property
 from dmref.arithmetic import Interval, Real, enclosed
 from dmref.arithmetic.expressions.symbolic import NotExact
 from dmref.arithmetic.interval import hull
-from dmref.arithmetic.special.harmonic import staircase_terms
 from dmref.errors import TooLargeError, UndecidedError
 from dmref.estimation.single.newton import Scalar
 from dmref.estimation.single.objective import Alpha, Objective
@@ -41,7 +40,7 @@ class Peak:
 
     @cached_property
     def likelihood(self) -> Real:
-        orders = self.objective.tally.coefficient()
+        orders = self.objective.statistics.coefficient()
         return orders * self.value(Objective.numerator) / self.value(Objective.denominator)
 
     def value(self, function: Callable[..., Real], *arguments: int) -> Real:
@@ -80,8 +79,9 @@ class Peak:
         return {FIRST_BITS: self.first}
 
     def _check_affordable(self, bits: int) -> None:
-        tally = self.objective.tally
-        terms = sum(staircase_terms(kind.steps, bits) + 1 for kind in (*tally.kinds, tally.totals))
+        statistics = self.objective.statistics
+        histograms = *statistics.groups, statistics.totals
+        terms = sum(min(h.largest, bits + len(h.counts) * bits // 16) + 1 for h in histograms)
         if terms * bits**2 > MAX_WORK:
             raise TooLargeError(
                 f"{bits:,} bits of this fit are past the limit on its work; ask for fewer digits, "

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from dmref.arithmetic import Real, bits_for
 from dmref.errors import UndecidedError
-from dmref.estimation.single.newton import Scalar, Tangent
+from dmref.estimation.single.newton import Linearisation, Scalar
 from dmref.estimation.single.objective import Alpha, Objective
 
 SPARE_DIGITS = 12
@@ -43,13 +43,13 @@ def is_proved(objective: Objective, box: Box, bits: int) -> bool:
     def ends(value: Real) -> tuple[Fraction, Fraction]:
         return value.enclosure(bits).bounds()
 
-    low, high, kinds = box.low, box.high, range(len(box.low))
+    low, high, groups = box.low, box.high, range(len(box.low))
     above, below = ends(objective.shared_slope(low))[1], ends(objective.shared_slope(high))[0]
     return (
         all(0 < a < b for a, b in zip(low, high, strict=True))
-        and all(ends(objective.slope(low, k))[0] > above for k in kinds)
-        and all(ends(objective.slope(high, k))[1] < below for k in kinds)
-        and objective.shared_curvature(low) * objective.flatness(high) < 1
+        and all(ends(objective.slope(low, k))[0] > above for k in groups)
+        and all(ends(objective.slope(high, k))[1] < below for k in groups)
+        and objective.shared_curvature(low) * objective.inverse_curvature(high) < 1
     )
 
 
@@ -58,18 +58,18 @@ def prove(objective: Objective, alpha: Sequence[Scalar], bits: int) -> Box:
     wanted = math.ceil(bits * math.log10(2))
     lost = 0  # the digits that 1 - d V cancels; many, where the data are nearly multinomial
     for _ in range(MAX_STEPS):
-        # The box must be narrower than that margin, and the gradient is smaller by it again.
+        # The box must be narrower than 1 - d V, and the gradient is smaller by it again.
         narrow = max(wanted, lost + SPARE_DIGITS)
-        point = Tangent(objective, alpha, narrow + lost + SPARE_DIGITS)
+        point = Linearisation(objective, alpha, narrow + lost + SPARE_DIGITS)
         if not (target := point.stationary_concentration()) > 0:
             break
-        alpha, lost_before, lost = point.best_at(target), lost, -point.margin.adjusted()
+        alpha, lost_before, lost = point.best_at(target), lost, -point.determinant_ratio.adjusted()
         with point.arithmetic():
             step = max(abs(new / old - 1) for new, old in zip(alpha, point.alpha, strict=True))
             if step * step > Decimal(10) ** -(narrow + lost + 4) or lost > lost_before + 4:
                 continue
             # The way from the centre to a corner is along 1 / d_k, which moves all h_k alike.
-            radii = [reach.scaleb(-narrow - 2) for reach in point.reach]
+            radii = [distance.scaleb(-narrow - 2) for distance in point.distances]
             box = Box(
                 tuple(map(Fraction, map(sub, alpha, radii))),
                 tuple(map(Fraction, map(add, alpha, radii))),

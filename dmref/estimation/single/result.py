@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from dmref.arithmetic import Number, Real, Vector
+from dmref.arithmetic.special.normal import normal_tail
 from dmref.distributions import DirichletMultinomial, Multinomial
 from dmref.distributions.count_vectors import CountVector, observed_counts
 from dmref.errors import InvalidValueError
@@ -22,11 +23,15 @@ from dmref.estimation.single.boundaries import (
     on_boundary,
 )
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.overdispersion import OverdispersionTest, likelihood_ratio_test
 from dmref.estimation.single.peak import Peak
-from dmref.estimation.single.tally import Histogram, Tally
+from dmref.estimation.single.statistics import Histogram, SufficientStatistics
 
 SHOWN_ENTRIES = 6
+
+
+class OverdispersionTest(NamedTuple):
+    statistic: Real  # twice the gain in log-likelihood over the multinomial
+    p_value: Real  # the digits are those of the large-sample formula
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +49,7 @@ class Fit:
     boundary: Boundary | None
     prior: GammaPrior | None
     category_names: tuple[str, ...] | None
-    _tally: Tally
+    _tally: SufficientStatistics
     _columns: tuple[Histogram, ...]
     _peaks: tuple[Peak, ...]  # highest first
 
@@ -72,7 +77,7 @@ class Fit:
         if self.boundary:
             return tuple(map(Real, self._limit_shares(self.boundary)))
         peak = self._peaks[0]
-        sizes = peak.objective.tally.sizes
+        sizes = peak.objective.statistics.sizes
         if len(sizes) == 1:  # equal by symmetry, which no enclosure could show
             return self._by_category(lambda _: Real(Fraction(1, sizes[0])))
         return self._by_category(lambda k: peak.value(Objective.entry, k) / peak.concentration)
@@ -96,7 +101,7 @@ class Fit:
         An alpha of exactly 0 is held there, and gets 0.
         """
         peak = self._peak("standard error")
-        inflation = self._shared_curvature / self._margin
+        inflation = self._shared_curvature / self._determinant_ratio
 
         def error(k: int) -> Real:
             own = 1 / peak.value(Objective.curvature, k)
@@ -107,7 +112,7 @@ class Fit:
     @property
     def concentration_error(self) -> Real:
         """The standard error of A: Var A = V / (1 - d V)."""
-        return (self._flatness / self._margin).sqrt()
+        return (self._inverse_curvature / self._determinant_ratio).sqrt()
 
     def distribution(
         self, n: Number, digits: int = 40
@@ -144,17 +149,22 @@ class Fit:
         return tuple((a + counts.get(k, 0)) * scale for k, a in enumerate(self.alpha))
 
     def overdispersion_test(self) -> OverdispersionTest:
-        """The likelihood-ratio test of the multinomial. A small p-value rejects it."""
+        """The likelihood-ratio test of the multinomial. A small p-value rejects it.
+
+        The multinomial is on a boundary, so the statistic is 0 or chi-squared with one degree of
+        freedom, with equal chances (Self and Liang 1987). That halves the usual p-value.
+        """
         if self.prior:
             raise InvalidValueError("the test compares maxima of the likelihood; fit with no prior")
         if self.boundary in ("multinomial", "unidentified"):
-            return likelihood_ratio_test(Real(0))
+            return OverdispersionTest(Real(0), Real(1))
         multinomial = limit_likelihood(self._tally, "multinomial").log()
-        return likelihood_ratio_test(2 * (self.loglik - multinomial))
+        statistic = 2 * (self.loglik - multinomial)
+        return OverdispersionTest(statistic, normal_tail(statistic.sqrt()))
 
     def __repr__(self) -> str:
         where = f"boundary={self.boundary!r}, " if self.boundary else ""
-        if self._tally.totals.pairs or not self.boundary:
+        if self._tally.totals.counts or not self.boundary:
             name, values = ("shares", self.shares) if self.boundary else ("alpha", self.alpha)
             shown = [f"{value:.6g}" for value in values[:SHOWN_ENTRIES]]
             more = [f"... {len(values):,} in all"] * (len(values) > SHOWN_ENTRIES)
@@ -175,20 +185,20 @@ class Fit:
         return limit_shares(self._tally, self._columns, boundary)
 
     def _by_category(self, value: Callable[[int], Real]) -> tuple[Real, ...]:
-        kinds, zero = self._peaks[0].objective.tally.kinds, Real(0)
-        values = {kind: value(k) for k, kind in enumerate(kinds)}
+        groups, zero = self._peaks[0].objective.statistics.groups, Real(0)
+        values = {group: value(k) for k, group in enumerate(groups)}
         return tuple(values.get(column, zero) for column in self._columns)
 
     @cached_property
-    def _flatness(self) -> Real:
-        return self._peak("standard error").value(Objective.flatness)
+    def _inverse_curvature(self) -> Real:
+        return self._peak("standard error").value(Objective.inverse_curvature)
 
     @cached_property
     def _shared_curvature(self) -> Real:
-        if not self._tally.totals.pairs:
+        if not self._tally.totals.counts:
             return Real(0)
         return self._peaks[0].value(Objective.shared_curvature)
 
     @cached_property
-    def _margin(self) -> Real:
-        return 1 - self._flatness * self._shared_curvature
+    def _determinant_ratio(self) -> Real:
+        return 1 - self._inverse_curvature * self._shared_curvature

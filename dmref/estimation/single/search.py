@@ -16,13 +16,13 @@ from itertools import pairwise
 
 from dmref.arithmetic import rational_total
 from dmref.errors import UndecidedError
-from dmref.estimation.single.newton import FLOAT_DIGITS, Scalar, Tangent
+from dmref.estimation.single.newton import FLOAT_DIGITS, Linearisation, Scalar
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.tally import Tally
+from dmref.estimation.single.statistics import SufficientStatistics
 
 GRID_RATIO = 1.5
-LONGEST_STRIDE = 1e6
-BORDERLINE_REACH = 10**40  # in units of the scale, where no bound on A is known
+LARGEST_RATIO = 1e6
+BORDERLINE_RANGE = 10**40  # in units of the scale, where no bound on A is known
 LARGEST_CONCENTRATION = 1e140  # its square is still a float
 PRECISIONS = (FLOAT_DIGITS, 40, 80, 160, 320)
 CLOSE_ENOUGH = 1e-5  # the step that follows one this short is near a float's last place
@@ -32,9 +32,9 @@ MAX_STEPS = 100
 def search(objective: Objective) -> tuple[list[list[Scalar]], bool]:
     """An alpha near each peak, and whether the profile still rises as A runs to infinity."""
     peaks, last = [], None
-    for last_but_one, last in pairwise(point for point in _sweep(objective) if point.direction()):
+    for last_but_one, last in pairwise(point for point in _grid(objective) if point.direction()):
         if last_but_one.direction() > 0 > last.direction():
-            peaks.append(_close_in(last_but_one, last))
+            peaks.append(_locate_peak(last_but_one, last))
     return peaks, last is not None and last.direction() > 0
 
 
@@ -44,9 +44,11 @@ def lowest_peak(objective: Objective) -> float:
     Its slope in log A is sum_k alpha_k h_k - A h. Each count above 0 adds at least 1 to the
     first part, and each row adds at most 1 + A (1 + log N) to the second.
     """
-    tally = objective.tally
-    surplus = tally.cells - tally.totals.rows + objective.shape * sum(tally.sizes)
-    weight = tally.totals.rows * (1 + math.log(tally.totals.largest or 1)) + objective.rate
+    statistics = objective.statistics
+    surplus = statistics.cells - statistics.totals.rows + objective.shape * sum(statistics.sizes)
+    weight = (
+        statistics.totals.rows * (1 + math.log(statistics.totals.largest or 1)) + objective.rate
+    )
     return surplus / weight
 
 
@@ -58,56 +60,56 @@ def highest_peak(objective: Objective) -> Fraction:
     Where e = scale / A is under 1, each alpha_k + j is between 1 - e and 1 + 2e times A p_k.
     The two sums are then so near B / A and C / A that |B - C| <= 2 e C.
     """
-    tally = objective.tally
+    statistics = objective.statistics
     if objective.rate:
-        return (tally.totals.draws + objective.shape * sum(tally.sizes)) / objective.rate
-    slope = abs(limit_slope(tally))
-    reach = 2 * tally.totals.pairs_of_draws / slope if slope else BORDERLINE_REACH
-    return _scale(tally) * max(1, reach)
+        return (statistics.totals.draws + objective.shape * sum(statistics.sizes)) / objective.rate
+    slope = abs(limit_slope(statistics))
+    factor = 2 * statistics.totals.pairs_of_draws / slope if slope else BORDERLINE_RANGE
+    return _scale(statistics) * max(1, factor)
 
 
-def limit_slope(tally: Tally) -> Fraction:
+def limit_slope(statistics: SufficientStatistics) -> Fraction:
     """B - C, the slope of the profile in 1/A at the multinomial limit.
 
     C counts the pairs of draws within a row. B counts those of one category k, each 1 / p_k
     times, where p is the pooled shares.
     """
     ratios = rational_total(
-        Fraction(size * kind.pairs_of_draws, kind.draws)
-        for kind, size in tally.over_kinds(tally.kinds)
-        if kind.pairs
+        Fraction(size * group.pairs_of_draws, group.draws)
+        for group, size in statistics.with_sizes(statistics.groups)
+        if group.counts
     )
-    return ratios * tally.totals.draws - tally.totals.pairs_of_draws
+    return ratios * statistics.totals.draws - statistics.totals.pairs_of_draws
 
 
-def _scale(tally: Tally) -> Fraction:
+def _scale(statistics: SufficientStatistics) -> Fraction:
     """The largest n_ik / p_k. Above this A, every alpha_k is larger than its counts."""
-    ratios = (Fraction(kind.largest, kind.draws) for kind in tally.kinds if kind.pairs)
-    return max(ratios, default=Fraction(1)) * max(tally.totals.draws, 1)
+    ratios = (Fraction(group.largest, group.draws) for group in statistics.groups if group.counts)
+    return max(ratios, default=Fraction(1)) * max(statistics.totals.draws, 1)
 
 
-def _sweep(objective: Objective) -> Iterator[Tangent]:
-    tally, end = objective.tally, 2 * highest_peak(objective)
+def _grid(objective: Objective) -> Iterator[Linearisation]:
+    statistics, end = objective.statistics, 2 * highest_peak(objective)
     if end > LARGEST_CONCENTRATION:
         raise UndecidedError("a peak could lie past A = 1e140; fit a multinomial, or give a prior")
-    start, scale = lowest_peak(objective) / 2, float(_scale(tally))
+    start, scale = lowest_peak(objective) / 2, float(_scale(statistics))
     # As A shrinks, the best shares tend to those of the rows that use each category.
-    uses = [kind.rows + float(objective.shape) for kind in tally.kinds]
-    unit = start / sum(use * size for use, size in tally.over_kinds(uses))
+    uses = [group.rows + float(objective.shape) for group in statistics.groups]
+    unit = start / sum(use * size for use, size in statistics.with_sizes(uses))
     point = _probe(objective, [use * unit for use in uses])
     yield point
     while (concentration := float(point.concentration)) < end:
-        # Far above the scale the profile is a short polynomial in 1/A, and strides can grow.
-        stride = min(max(GRID_RATIO, math.sqrt(concentration / scale) / 8), LONGEST_STRIDE)
-        point = _probe(objective, point.best_at(concentration * stride))
+        # Far above the scale the profile is a short polynomial in 1/A, and steps can grow.
+        ratio = min(max(GRID_RATIO, math.sqrt(concentration / scale) / 8), LARGEST_RATIO)
+        point = _probe(objective, point.best_at(concentration * ratio))
         yield point
 
 
-def _probe(objective: Objective, alpha: list[Scalar]) -> Tangent:
+def _probe(objective: Objective, alpha: list[Scalar]) -> Linearisation:
     """Improve alpha at its own A until the gradient has one sign, or no precision shows one."""
     for digits in PRECISIONS:
         for _ in range(MAX_STEPS):
-            point = Tangent(objective, alpha, digits)
+            point = Linearisation(objective, alpha, digits)
             if point.direction():
                 return point
             alpha = point.best_at(point.concentration)
@@ -116,7 +118,7 @@ def _probe(objective: Objective, alpha: list[Scalar]) -> Tangent:
     return point
 
 
-def _close_in(rising: Tangent, falling: Tangent) -> list[Scalar]:
+def _locate_peak(rising: Linearisation, falling: Linearisation) -> list[Scalar]:
     """Newton's method on A, which falls back on bisection when it would leave the bracket."""
     point = rising
     for _ in range(MAX_STEPS):

@@ -8,14 +8,15 @@ weight changes two terms of the objective, so that a sweep costs O(K).
 import math
 from bisect import bisect
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import exp, lgamma, log, log1p
 
 from dmref.arithmetic.special.floats import log_rising
 from dmref.distributions.sampling.stream import Stream
 from dmref.errors import TooLargeError
-from dmref.estimation.single.newton import Tangent
-from dmref.estimation.single.tally import Histogram
+from dmref.estimation.single.newton import Linearisation
+from dmref.estimation.single.statistics import Histogram
 
 STEP = 3.5  # the widest step, in standard deviations
 PLAIN_SIZE = 10**8  # up to here, a plain sum of log-gammas is right to about 1e-6
@@ -26,9 +27,9 @@ MAX_LOG = 600.0  # the prior leaves no chance out there, and exp would overflow
 class Chain:
     """It starts at a random point around a peak, whose curvatures set the sizes of its steps."""
 
-    def __init__(self, peak: Tangent, columns: Sequence[Histogram], stream: Stream) -> None:
+    def __init__(self, peak: Linearisation, columns: Sequence[Histogram], stream: Stream) -> None:
         objective = peak.objective
-        self.columns, self.totals, self.stream = columns, objective.tally.totals, stream
+        self.columns, self.totals, self.stream = columns, objective.statistics.totals, stream
         self.shape, self.rate = float(objective.shape), float(objective.rate)
         concentration = float(peak.concentration)
         size = sum(times * min(n, concentration) for n, times in self.totals.pairs)
@@ -37,23 +38,23 @@ class Chain:
                 "the posterior is too sharp for the sampler's floats: min(A, total) over the rows "
                 "and the prior's shapes add up past 1e11. Use the mode and its standard errors"
             )
-        kinds = zip(objective.tally.kinds, peak.alpha, peak.curvatures, strict=True)
+        groups = zip(objective.statistics.groups, peak.alpha, peak.curvatures, strict=True)
         at_peak = {
-            kind: (float(a), _log_variance(float(a) ** 2 * float(d))) for kind, a, d in kinds
+            group: (float(a), _log_variance(float(a) ** 2 * float(d))) for group, a, d in groups
         }
         alpha, self.variances = zip(*map(at_peak.__getitem__, columns), strict=True)
         self.cumulative = list(accumulate(alpha))
-        precision = concentration**2 * float(peak.margin) / float(peak.flatness)
+        precision = concentration**2 * float(peak.determinant_ratio) / float(peak.inverse_curvature)
         self.scale_variance = _log_variance(precision)
         shift = self._step(min(self.scale_variance, 1))
         offsets = [shift + self._step(min(variance, 1)) for variance in self.variances]
         self.logs = [log(a) + offset for a, offset in zip(alpha, offsets, strict=True)]
-        self.terms = [self._own(k, x) for k, x in enumerate(self.logs)]
+        self.terms = [self._category_term(k, x) for k, x in enumerate(self.logs)]
 
     def sweep(self) -> tuple[float, ...]:
         """Move every category, and return alpha."""
         for k in range(len(self.logs)):
-            # A large partner gives way easily. The choice must not depend on the chain's state.
+            # Large partners change least. The choice must not depend on the chain's state.
             partner = bisect(self.cumulative, self.stream.uniform() * self.cumulative[-1])
             if partner != k and partner < len(self.logs):
                 self._exchange(k, partner)
@@ -64,7 +65,7 @@ class Chain:
         logs, terms = self.logs, self.terms
         odds = logs[j] - logs[k] + self._step(self.variances[j] + self.variances[k])
         new_k = _log_sum([logs[j], logs[k]]) - max(odds, 0) - log1p(exp(-abs(odds)))
-        term_j, term_k = self._own(j, new_k + odds), self._own(k, new_k)
+        term_j, term_k = self._category_term(j, new_k + odds), self._category_term(k, new_k)
         if self._accepts(term_j + term_k - terms[j] - terms[k]):
             logs[j], logs[k], terms[j], terms[k] = new_k + odds, new_k, term_j, term_k
 
@@ -73,15 +74,15 @@ class Chain:
         if before + shift > MAX_LOG:
             return
         logs = [x + shift for x in self.logs]
-        terms = [self._own(k, x) for k, x in enumerate(logs)]
+        terms = [self._category_term(k, x) for k, x in enumerate(logs)]
         gain = math.fsum(terms) - math.fsum(self.terms)
-        if self._accepts(gain - self._shared(before + shift) + self._shared(before)):
+        if self._accepts(gain - self._total_term(before + shift) + self._total_term(before)):
             self.logs, self.terms = logs, terms
 
-    def _own(self, k: int, log_alpha: float) -> float:
+    def _category_term(self, k: int, log_alpha: float) -> float:
         return _log_risings(self.columns[k], log_alpha) + self.shape * log_alpha
 
-    def _shared(self, log_sum: float) -> float:
+    def _total_term(self, log_sum: float) -> float:
         return _log_risings(self.totals, log_sum) + self.rate * exp(log_sum)
 
     def _step(self, variance: float) -> float:
@@ -101,12 +102,17 @@ def _log_sum(logs: Sequence[float]) -> float:
     return largest + log(sum(exp(x - largest) for x in logs))
 
 
+@lru_cache(maxsize=4_096)
+def _log_factorials(counts: Histogram) -> float:
+    return sum(times * lgamma(n) for n, times in counts.pairs)
+
+
 def _log_risings(counts: Histogram, log_a: float) -> float:
     """sum_i log(a^(n_i) / (n_i - 1)!), even where a itself underflows."""
     a = exp(log_a)
     if counts.rows * a + counts.draws < PLAIN_SIZE:
         plain = sum([times * lgamma(a + n) for n, times in counts.pairs])
-        return counts.rows * (log_a - lgamma(a + 1)) + plain - counts.log_factorials
+        return counts.rows * (log_a - lgamma(a + 1)) + plain - _log_factorials(counts)
     # What is left after the first factor is a binomial coefficient, symmetric in a and n - 1.
     return counts.rows * log_a + sum(
         times * (log_rising(max(a, n - 1) + 1, min(a, n - 1)) - lgamma(min(a, n - 1) + 1))

@@ -11,13 +11,13 @@ from dmref.counts import as_counts
 from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError, TooLargeError
 from dmref.estimation.prior import GammaPrior
-from dmref.estimation.single.diagnostics import Estimate, estimate
-from dmref.estimation.single.metropolis import Chain
-from dmref.estimation.single.newton import Tangent
+from dmref.estimation.single.mcmc.diagnostics import Estimate, estimate
+from dmref.estimation.single.mcmc.metropolis import Chain
+from dmref.estimation.single.newton import Linearisation
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.peak import Peak
 from dmref.estimation.single.search import search
-from dmref.estimation.single.tally import tally_of
+from dmref.estimation.single.statistics import sufficient_statistics
 
 PEAK_DIGITS = 100  # floats can lose the curvature in A altogether
 MIN_DRAWS = 8
@@ -91,10 +91,10 @@ def sample_posterior(
             f"draws x chains x categories is past the limit of {MAX_STORED:,}; ask for fewer "
             "draws, or use the mode and its standard errors"
         )
-    tally, columns = tally_of(counts)
-    objective, seed = Objective.of(tally, prior), Stream(seed).seed
+    statistics, columns = sufficient_statistics(counts)
+    objective, seed = Objective.of(statistics, prior), Stream(seed).seed
     boxes = (Peak.near(objective, alpha).first for alpha in search(objective)[0])
-    peaks = [Tangent(objective, box.low, PEAK_DIGITS) for box in boxes]
+    peaks = [Linearisation(objective, box.low, PEAK_DIGITS) for box in boxes]
 
     def run(number: int) -> tuple[tuple[float, ...], ...]:
         chain = Chain(peaks[number % len(peaks)], columns, Stream(seed, "chain", number))

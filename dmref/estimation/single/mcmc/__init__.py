@@ -1,0 +1,1 @@
+"""The posterior of alpha, by Markov chain Monte Carlo. Nothing here is proved."""
