@@ -3,7 +3,7 @@
 settings, cases/   what to ask
 targets/           how to ask it
 grading/           how to judge an answer
-operations         each operation in one record
+operations/        each operation in one record
 reports/           what comes out
 peers/             adapters for well-known libraries
 """

@@ -15,6 +15,7 @@ class Case:
     arguments: Arguments
     bug: str = ""  # the bug that it looks for
     source: DirichletMixture | None = field(default=None, repr=False)  # what made its rows
+    released: bool = False  # version 0.1.0 asked it, so a baseline of that version knows it
 
     @property
     def name(self) -> str:

@@ -45,7 +45,7 @@ class ValueOperation(Operation):
         domain, seed = self.domain(settings.domain), settings.seed
         for hard in self.hard_cases:
             arguments = self.named(*in_format(hard.values, domain.dtype))
-            case = Case(self.name, regime, hard.name, arguments, hard.bug)
+            case = Case(self.name, regime, hard.name, arguments, hard.bug, released=True)
             if hard.regime == regime and case.is_within(domain):
                 yield case
         for index in range(settings.cases):
@@ -53,7 +53,12 @@ class ValueOperation(Operation):
             for _ in range(ATTEMPTS):
                 arguments = self.named(*self.draw(random, regime))
                 case = Case(
-                    self.name, regime, f"seed{seed}-{index}", arguments, REGIMES[regime].bug
+                    self.name,
+                    regime,
+                    f"seed{seed}-{index}",
+                    arguments,
+                    REGIMES[regime].bug,
+                    released=True,
                 )
                 if case.is_within(domain):
                     yield case

@@ -1,11 +1,8 @@
-"""Every operation that the oracle can check, each in one record."""
+"""The operations that have one true answer, each in one record."""
 
 from dmref.distributions import BetaBinomial, DirichletMixture, DirichletMultinomial
 from dmref.oracle.cases import draws, hard_cases
-from dmref.oracle.grading.fitters import Fitter, MixtureFitter
 from dmref.oracle.grading.grades import Quantity
-from dmref.oracle.grading.operation import Operation
-from dmref.oracle.grading.samplers import Sampler
 from dmref.oracle.grading.values import ValueOperation
 
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term
@@ -27,7 +24,7 @@ def _given(x: list[int], alpha: list[float]) -> DirichletMultinomial:
 
 
 # fmt: off
-_RECORDS = [
+RECORDS = [
     ValueOperation(
         "logpmf", *_POINT, Quantity.LOG_PROBABILITY,
         lambda x, alpha: _given(x, alpha).logpmf(x), "pmf",
@@ -52,7 +49,6 @@ _RECORDS = [
         lambda alpha, n: DirichletMultinomial(alpha, n).cov(), "moment", _ABOUT_COUNTS,
         is_matrix=True,
     ),
-    Sampler("sample", ("alpha", "n", "size", "seed"), cost=20, time_factor=6),
     ValueOperation(
         "betabinom_logpmf", *_SUCCESSES, Quantity.LOG_PROBABILITY,
         lambda k, n, a, b: BetaBinomial(n, a, b).logpmf(k), "pmf", ("sparse",),
@@ -72,7 +68,6 @@ _RECORDS = [
         lambda q, n, a, b: BetaBinomial(n, a, b).ppf(q), "quantile", ("sparse", "off-support"),
         largest_n=LONGEST_TAIL,
     ),
-    Fitter("fit", ("rows",), cost=20, time_factor=6),
     ValueOperation(
         "mixture_logpmf", *_MIXTURE, Quantity.LOG_PROBABILITY,
         lambda x, weights, alphas: DirichletMixture(weights, alphas).logpmf(x), "pmf",
@@ -82,10 +77,5 @@ _RECORDS = [
         lambda x, weights, alphas: DirichletMixture(weights, alphas).responsibilities(x), "pmf",
         ("off-support",),
     ),
-    MixtureFitter("fit_mixture", ("rows", "components", "seed"), cost=1_000, time_factor=6),
 ]
 # fmt: on
-
-OPERATIONS: dict[str, Operation] = {record.name: record for record in _RECORDS}
-VALUE_OPERATIONS = {r.name: r for r in _RECORDS if isinstance(r, ValueOperation)}
-TIME_FACTORS = {record.name: record.time_factor for record in _RECORDS}

@@ -1,0 +1,18 @@
+"""Every operation that the oracle can check, each in one record."""
+
+from dmref.oracle.grading.fitters import Fitter, MixtureFitter
+from dmref.oracle.grading.operation import Operation
+from dmref.oracle.grading.samplers import Sampler
+from dmref.oracle.grading.values import ValueOperation
+from dmref.oracle.operations import values
+
+_RECORDS = [
+    *values.RECORDS,
+    Sampler("sample", ("alpha", "n", "size", "seed"), cost=20, time_factor=6),
+    Fitter("fit", ("rows",), cost=20, time_factor=6),
+    MixtureFitter("fit_mixture", ("rows", "components", "seed"), cost=1_000, time_factor=6),
+]
+
+OPERATIONS: dict[str, Operation] = {record.name: record for record in _RECORDS}
+VALUE_OPERATIONS = {r.name: r for r in _RECORDS if isinstance(r, ValueOperation)}
+TIME_FACTORS = {record.name: record.time_factor for record in _RECORDS}
