@@ -151,6 +151,7 @@ def write_responsibilities(path: str, scored: Score, digits: int) -> None:
     for i, sample in enumerate(samples):
         values: list[str | None] = [None] * len(columns)
         if i not in impossible:
-            values = [text(r, digits) for r in scored.evaluation.responsibilities(i)]
+            row = scored.counts.rows[i]
+            values = [text(r, digits) for r in scored.evaluation.mixture.responsibilities(row)]
         records.append({"sample": sample, **dict(zip(columns, values, strict=True))})
     write_records(path, records)

@@ -17,7 +17,7 @@ from dmref.cli import mixture_report, reading
 from dmref.cli.outputs import check_outputs, model_paths
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture import score
-from dmref.estimation.mixture.scoring import halves, total_draws
+from dmref.estimation.mixture.scoring import split_draws, total_draws
 from dmref.files.models import read_model
 
 LABELS = {
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     counts = reading.read(arguments.data, arguments).ordered_like(names)
     scored, held = score(mixture, counts), None
     if arguments.held is None:
-        seen, part = halves(scored.counts, arguments.seed)
+        seen, part = split_draws(scored.counts, arguments.seed)
         completion = score(mixture, seen).completion_perplexity(part) if total_draws(part) else None
     else:
         held = reading.read(arguments.held, arguments).ordered_like(names)

@@ -13,7 +13,7 @@ from dmref import DirichletMixture, InvalidValueError, Real, score, select
 from dmref.arithmetic import multinomial_coefficient, product, total
 from dmref.counts import as_counts
 from dmref.estimation.mixture.evaluation import Rounded
-from dmref.estimation.mixture.scoring import halves
+from dmref.estimation.mixture.scoring import split_draws
 from tests.mixture.cases import ROWS, TWO_TOPICS, problems
 
 
@@ -63,7 +63,7 @@ def test_completion_scores_each_held_draw_without_updating():
 
 def test_halves_are_fair_and_add_up():
     counts = as_counts([[2, 10**9]] * 400)
-    seen, held = halves(counts, 0)
+    seen, held = split_draws(counts, 0)
     assert (np.array(seen.dense()) + held.dense() == counts.dense()).all()
     pairs = np.bincount([row[0] for row in seen.dense()])
     assert stats.chisquare(pairs, [100, 200, 100]).pvalue > 1e-4

@@ -7,8 +7,6 @@ factors, so its probability has had under R = 2 (N + 4) (K + M + 4). A responsib
 2 R + 1, and sums of responsibilities times terms of H(a, n), over D rows, under 4 R + D.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,10 +14,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from dmref.arithmetic import Interval, Real, decimal_context, enclosed, product
-from dmref.arithmetic import multinomial_coefficient as orderings
+from dmref.arithmetic import multinomial_coefficient as coefficient
 from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
-from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em import kernel
 from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic, Values
 from dmref.estimation.mixture.em.data import Data, Row
@@ -41,7 +38,7 @@ class Rounded:
             self.evidence: Values = [sum(row) for row in self.joint]
 
     def probability(self, i: int) -> Any:
-        """That of one ordering of row i."""
+        """The probability of row i as a sequence."""
         return self.evidence[i]
 
     def responsibility(self, i: int, m: int) -> Any:
@@ -53,24 +50,17 @@ class Rounded:
         parts = zip(self.joint[i], self.model.alphas, self.totals, strict=True)
         return sum(p * (alpha[k] + x) / (a + n) for p, alpha, a in parts if p) / self.evidence[i]
 
-    def tally(self, m: int, of_totals: bool, field: int, k: int) -> Any:
-        return self._tallies[m][of_totals][field][k]
+    def expected_count(self, m: int, of_totals: bool, field: int, k: int) -> Any:
+        return self._expected_counts[m][of_totals][field][k]
 
     @cached_property
-    def _tallies(self) -> list[tuple[ExpectedCounts, ExpectedCounts]]:
-        data, tallies = self.data, []
+    def _expected_counts(self) -> list[list[ExpectedCounts]]:
+        data, result = self.data, []
         for m, alpha in enumerate(self.model.alphas):
             masses = [f and f * self.responsibility(i, m) for i, f in enumerate(data.frequencies)]
-            above = kernel.expected_counts(data.numerators, alpha, masses, self.arithmetic)
-            tallies.append(
-                (
-                    above,
-                    kernel.expected_counts(
-                        data.denominators, [sum(alpha)], masses, self.arithmetic
-                    ),
-                )
-            )
-        return tallies
+            sides = (data.numerators, alpha), (data.denominators, [sum(alpha)])
+            result.append([kernel.expected_counts(f, a, masses, self.arithmetic) for f, a in sides])
+        return result
 
 
 # A method of `Rounded`, and the arguments to call it with and the power to raise each result to.
@@ -96,21 +86,14 @@ class Evaluation:
     @cached_property
     def loglik(self) -> Real:
         rows = zip(self.counts.rows, self.counts.frequencies, strict=True)
-        coefficient = product(orderings(row.values()) ** f for row, f in rows if f)
-        return (self.likelihood * coefficient).log()
-
-    def responsibilities(self, i: int) -> tuple[Real, ...]:
-        if not self.value(Rounded.probability, i):
-            raise InvalidValueError(f"{row_name(self.counts, i)} has probability 0")
-        components = range(len(self.mixture.weights))
-        return tuple(self.real(Rounded.responsibility, (((i, m), 1),)) for m in components)
+        return (self.likelihood * product(coefficient(x.values()) ** f for x, f in rows if f)).log()
 
     def real(self, quantity: Quantity, terms: Terms) -> Real:
         """The product of quantity(*arguments)^power over the terms."""
         if not all(self.value(quantity, *arguments) for arguments, _ in terms):
             return Real(0)  # only a true 0 rounds to 0
         small = self.data.cells * len(self.mixture.weights) <= MAX_EXACT_CELLS
-        exact = small and quantity is not Rounded.tally
+        exact = small and quantity is not Rounded.expected_count
         plain = partial(_definition, self, quantity, terms) if exact else None
         return enclosed(_Source(self, quantity, terms), positive=True, definition=plain)
 
@@ -173,12 +156,7 @@ def _definition(evaluation: Evaluation, quantity: Quantity, terms: Terms) -> Rea
 
     def plain(row: Row, *rest: int) -> Real:
         if quantity is Rounded.probability:
-            return mixture.pmf(row) / orderings(row.values())
-        method = mixture.predictive if quantity is Rounded.predictive else mixture.responsibilities
-        return method(row)[rest[0]]
+            return mixture.pmf(row) / coefficient(row.values())
+        return mixture.predictive(row)[rest[0]]
 
     return product(plain(rows[i], *rest) ** power for (i, *rest), power in terms)
-
-
-def row_name(counts: Counts, i: int) -> str:
-    return f"sample {counts.sample_names[i]!r}" if counts.sample_names else f"sample {i + 1}"

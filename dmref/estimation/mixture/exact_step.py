@@ -1,7 +1,8 @@
-"""One step of EM as a textbook writes it, in exact rationals: the reference for the fast path."""
+"""`em_step`: one step of the textbook's EM, on any kind of count data."""
 
 from collections.abc import Iterable
-from fractions import Fraction
+from itertools import compress
+from operator import mul
 from typing import Any
 
 from dmref.arithmetic import Number
@@ -10,6 +11,7 @@ from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError
 from dmref.estimation.mixture.em.methods import checked_method, checked_mixture
 from dmref.estimation.prior import GammaPrior
+from dmref.textbook import e_step
 
 MAX_WORK = 10**13  # parameters times the square of their bits: some seconds of reducing fractions
 
@@ -31,24 +33,18 @@ def em_step(
     counts = as_counts(rows, frequencies, checked_mixture(mixture).categories)
     settings = checked_method(method, prior, strength)
     _check_size(mixture, counts)
-    # E-step: r[m][i] is how many copies of row i component m is responsible for.
-    r = list(zip(*(_responsibilities(mixture, counts, i) for i in range(len(counts))), strict=True))
-    # M-step.
-    weights = [sum(r_m) / sum(counts.frequencies) for r_m in r]
-    m_step, dense, alphas = settings.textbook_m_step(counts), counts.dense(), []
-    for alpha, r_m in zip(mixture.alphas, r, strict=True):
-        has_draws = any(r_i and row for r_i, row in zip(r_m, counts.rows, strict=True))
-        alphas.append(m_step(dense, r_m, alpha) if has_draws or settings.prior else list(alpha))
+    dense, m_step = counts.dense(), settings.textbook_m_step(counts)
+    for i, row in enumerate(counts.rows):
+        if counts.frequencies[i] and not mixture.pmf(row):
+            raise InvalidValueError(f"row {i} has probability 0 under every component")
+    used, times = list(compress(dense, counts.frequencies)), list(filter(None, counts.frequencies))
+    weights, alphas = [], []
+    for alpha, r in zip(mixture.alphas, e_step(used, mixture.weights, mixture.alphas), strict=True):
+        masses = list(map(mul, times, r))  # a row counts as often as it was seen
+        weights.append(sum(masses) / sum(times))
+        has_draws = any(map(any, compress(used, r)))
+        alphas.append(m_step(used, masses, alpha) if has_draws or settings.prior else alpha)
     return DirichletMixture(weights, alphas)
-
-
-def _responsibilities(mixture: DirichletMixture, counts: Counts, i: int) -> list[Fraction]:
-    row, frequency = counts.rows[i], counts.frequencies[i]
-    if not frequency:
-        return [Fraction(0)] * len(mixture.weights)
-    if not mixture.pmf(row):
-        raise InvalidValueError(f"row {i} has probability 0 under every component")
-    return [frequency * r.to_fraction() for r in mixture.responsibilities(row)]
 
 
 def _check_size(mixture: DirichletMixture, counts: Counts) -> None:

@@ -17,7 +17,7 @@ from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
-from dmref.estimation.mixture.optimum.finish import Finish, published
+from dmref.estimation.mixture.optimum.finish import Finish, as_mixture
 from dmref.estimation.mixture.result import MixtureFit, float_shares
 from dmref.estimation.mixture.search.attempts import Search, effort
 from dmref.estimation.mixture.search.strength import choose_strength
@@ -97,7 +97,7 @@ def fit_mixture(
         if monitor.best is None or (start and not monitor.best.trace):
             raise
         finish = Finish(data, monitor.best.method, digits)
-        run, residual = finish.as_it_is(monitor.best._replace(stopped="interrupted"))
+        run, residual = finish.measured(monitor.best._replace(stopped="interrupted"))
         raise Interrupted(_result(counts, finish, run, residual, monitor.offset)) from None
 
 
@@ -135,7 +135,7 @@ def _result(
     # An interrupted search says so, even if the best of its runs is stationary.
     converged = residual <= finish.tolerance and run.stopped != "interrupted"
     return MixtureFit(
-        mixture=published(run.model),
+        mixture=as_mixture(run.model),
         counts=counts,
         method=method.name,
         prior=method.prior,

@@ -1,13 +1,11 @@
-"""`MixtureFit`: what `fit_mixture` found, and how far it got."""
-
-from __future__ import annotations
+"""`MixtureFit`: what `fit_mixture` found, and whether it converged."""
 
 import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, compress
 
 from dmref.arithmetic import Real, Vector
 from dmref.estimation.mixture.em.methods import METHODS
@@ -59,17 +57,16 @@ class MixtureFit(Score):
     def floored(self) -> tuple[int, ...]:
         """Under `loo`, the categories that only the floor keeps from 0 in every component."""
         floor = METHODS[self.method].floor
-        live = [a for m, a in enumerate(self.mixture.alphas) if self.mixture.weights[m]]
+        live = list(compress(self.mixture.alphas, self.mixture.weights))
         categories = range(self.mixture.categories)
         return tuple(k for k in categories if all(alpha[k] < 2 * floor for alpha in live))
 
     @cached_property
     def objective(self) -> Real:
         """Under `map`, what is maximised: `loglik` and the prior's log density. Else `loglik`."""
-        prior = self.prior
-        return (
-            sum(map(prior.log_density, self.mixture.alphas), self.loglik) if prior else self.loglik
-        )
+        if self.prior is None:
+            return self.loglik
+        return sum(map(self.prior.log_density, self.mixture.alphas), self.loglik)
 
     def telling(self, component: int, most: int = 10) -> tuple[int, ...]:
         """The categories that set a component apart, by p log(p / q), largest first.

@@ -1,11 +1,10 @@
 """`score`: how well a mixture predicts data that it was not fitted to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from dmref.arithmetic import Real
@@ -16,7 +15,7 @@ from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em.data import Row
 from dmref.estimation.mixture.em.methods import checked_mixture
-from dmref.estimation.mixture.evaluation import Evaluation, Rounded, row_name
+from dmref.estimation.mixture.evaluation import Evaluation, Rounded
 
 MAX_COINS = 1_000  # a larger count is halved by one binomial draw
 SMOOTH = "Fit with the method smoothed or map, which leave no alpha at 0"
@@ -51,7 +50,9 @@ class Score:
     @cached_property
     def responsibilities(self) -> tuple[tuple[Real, ...], ...]:
         """For each row, the chance that it came from each component."""
-        return tuple(map(self.evaluation.responsibilities, range(len(self.counts))))
+        if self.impossible_rows:
+            raise InvalidValueError(f"{self._name(self.impossible_rows[0])} has probability 0")
+        return tuple(map(self.evaluation.mixture.responsibilities, self.counts.rows))
 
     @cached_property
     def impossible_rows(self) -> tuple[int, ...]:
@@ -65,7 +66,7 @@ class Score:
         either to the part that is seen or to the part that is held.
         """
         if held is None:
-            seen, held = halves(self.counts, seed)
+            seen, held = split_draws(self.counts, seed)
             return Score(self.mixture, seen).completion_perplexity(held)
         evaluation, held = self._paired(held)
         if any(held.frequencies[i] for i in self.impossible_rows):
@@ -92,26 +93,28 @@ class Score:
         return _widened(self.mixture, self.counts)
 
     def _paired(self, held: Any) -> tuple[Evaluation, Counts]:
-        held = at_least(held, self.counts.frequencies, self.counts.categories, len(self.counts))
-        held = held.ordered_like(self.counts.category_names)
+        seen = self.counts
+        held = with_categories(held, seen.frequencies, seen.categories, len(seen))
+        held = held.ordered_like(seen.category_names)
         if held.categories == self.counts.categories:
             return self.evaluation, held
         return _widened(self.mixture, as_counts(self.counts, categories=held.categories)), held
 
     def _cause(self, i: int, row: Row, source: Counts) -> str:
         model, names = self.mixture, source.category_names
-        alphas = [
-            alpha for weight, alpha in zip(model.weights, model.alphas, strict=True) if weight
-        ]
+        alphas = list(compress(model.alphas, model.weights))
         for k in sorted(row, reverse=True):
             word = f"category {names[k]!r}" if names else f"category {k + 1} (counting from 1)"
-            where = f"{row_name(self.counts, i)} has {word}"
+            where = f"{self._name(i)} has {word}"
             if k >= model.categories:
                 return f"{where}, but the model has only {model.categories:,} categories. {WIDEN}"
             if not any(alpha[k] for alpha in alphas):
                 return f"{where}, whose alpha is 0 in every component. {SMOOTH}"
-        sample = row_name(self.counts, i)
-        return f"each component has an alpha of 0 for some category of {sample}. {SMOOTH}"
+        return f"each component has an alpha of 0 for some category of {self._name(i)}. {SMOOTH}"
+
+    def _name(self, i: int) -> str:
+        names = self.counts.sample_names
+        return f"sample {names[i]!r}" if names else f"sample {i + 1}"
 
 
 def score(mixture: DirichletMixture, rows: Any, frequencies: Iterable[int] | None = None) -> Score:
@@ -123,10 +126,10 @@ def score(mixture: DirichletMixture, rows: Any, frequencies: Iterable[int] | Non
     >>> f"{result.completion_perplexity([[0, 1]]):.6f}"
     '4.666667'
     """
-    return Score(mixture, at_least(rows, frequencies, checked_mixture(mixture).categories))
+    return Score(mixture, with_categories(rows, frequencies, checked_mixture(mixture).categories))
 
 
-def at_least(
+def with_categories(
     rows: Any, frequencies: Iterable[int] | None, categories: int, length: int | None = None
 ) -> Counts:
     """Counts of so many categories; or more, since a corpus may hold words that a model lacks."""
@@ -155,7 +158,7 @@ def total_draws(counts: Counts) -> int:
     return sum(n * f for n, f in zip(counts.totals, counts.frequencies, strict=True))
 
 
-def halves(counts: Counts, seed: int) -> tuple[Counts, Counts]:
+def split_draws(counts: Counts, seed: int) -> tuple[Counts, Counts]:
     """Each row in two parts, by a fair coin for each draw."""
     stream, fair = Stream(seed, "halves"), [Fraction(1, 2)] * 2
 

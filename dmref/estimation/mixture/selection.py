@@ -15,7 +15,7 @@ from dmref.estimation.mixture.em.methods import default_method
 from dmref.estimation.mixture.evaluation import Rounded
 from dmref.estimation.mixture.fitting import fit_mixture
 from dmref.estimation.mixture.result import MixtureFit
-from dmref.estimation.mixture.scoring import Score, at_least, score
+from dmref.estimation.mixture.scoring import Score, score, with_categories
 from dmref.estimation.prior import GammaPrior
 
 
@@ -81,7 +81,7 @@ def select(
             for part in distinct_rows(counts).split(Stream(seed, "held out"))
         )
     else:
-        test = at_least(test, None, counts.categories).ordered_like(counts.category_names)
+        test = with_categories(test, None, counts.categories).ordered_like(counts.category_names)
     candidates = []
     for size in sizes:
         fit = judged = fit_mixture(counts, size, method, **options)
@@ -120,7 +120,7 @@ def _determinant(scored: Score, m: int, prior: GammaPrior) -> Real:
 
     def tally(of_totals: bool, k: int) -> tuple[Real, ...]:
         terms = [(((m, of_totals, field, k), 1),) for field in (0, 1)]
-        return tuple(scored.evaluation.real(Rounded.tally, term) for term in terms)
+        return tuple(scored.evaluation.real(Rounded.expected_count, term) for term in terms)
 
     alpha, (fresh, squares) = scored.mixture.alphas[m], tally(True, 0)
     c = fresh / alpha.total + prior.rate

@@ -1,7 +1,5 @@
 """From floats to a model: short decimal parameters, whose stationarity is checked in Decimals."""
 
-from __future__ import annotations
-
 from decimal import MAX_PREC, ROUND_DOWN, ROUND_UP, Decimal
 from functools import reduce
 from itertools import islice
@@ -38,23 +36,23 @@ class Finish:
             rule = stationary(self.search, max(float(tolerance), FLOAT_TOLERANCE))
             steps = islice(accelerated_em(self.search, run.model), 1, None)
             run = run_until(self.search, steps, rule, limits, observer, run.trace)
-        run, residual = self.as_it_is(run)
+        run, residual = self.measured(run)
         for _ in range(3):  # again, if a component only now reaches a boundary
-            if run.stopped or (residual <= self.tolerance and self._is_settled(run.model)):
+            if run.stopped or (residual <= self.tolerance and self._is_stationary(run.model)):
                 break
             with self.em.arithmetic.context():
-                steps = islice(accelerated_em(self.em, self._lifted(run.model)), 1, None)
+                steps = islice(accelerated_em(self.em, self._floored(run.model)), 1, None)
                 rule = stationary(self.em, tolerance)
                 run = run_until(self.em, steps, rule, limits, observer, run.trace)
-            run, residual = self.as_it_is(run)
+            run, residual = self.measured(run)
         return run, residual
 
-    def _is_settled(self, model: Model) -> bool:
+    def _is_stationary(self, model: Model) -> bool:
         """Where A is huge the textbook step hardly moves it, however far off. Newton's does."""
         with self.em.arithmetic.context():
-            return bool(self.em.step(self._lifted(model)).change <= self.tolerance)
+            return bool(self.em.step(self._floored(model)).change <= self.tolerance)
 
-    def as_it_is(self, run: Run) -> tuple[Run, Decimal]:
+    def measured(self, run: Run) -> tuple[Run, Decimal]:
         """The run with its model rounded, and the largest relative change in a textbook step."""
         # A run that was cut short should not then keep the user waiting on Decimals.
         rough = run.stopped and isinstance(run.model.weights[0], float)
@@ -62,7 +60,7 @@ class Finish:
         with self.em.arithmetic.context():
             model = self._rounded(run.model)
             if residual < ROUGH:
-                residual = self.em.step(self._lifted(model), newton=False).change
+                residual = self.em.step(self._floored(model), newton=False).change
         return run._replace(model=model), decimal_context(2, ROUND_UP).plus(residual)
 
     def boundary(self, alpha: Values) -> str | None:
@@ -95,7 +93,7 @@ class Finish:
         scale = stand_in(boundary, self.data.size, self.data.longest, self.digits) / sum(alpha)
         return [short(a * scale) for a in alpha]
 
-    def _lifted(self, model: Model) -> Model:
+    def _floored(self, model: Model) -> Model:
         return Model(model.weights, [[a or self.em.floor for a in alpha] for alpha in model.alphas])
 
 
@@ -109,5 +107,5 @@ def stand_in(boundary: str | None, samples: int, longest: int, digits: int) -> D
     return Decimal((0, (1,), {"multinomial": far, "vertices": -far}.get(boundary or "", 0)))
 
 
-def published(model: Model) -> DirichletMixture:
+def as_mixture(model: Model) -> DirichletMixture:
     return DirichletMixture(model.weights, [[a or 0 for a in v] for v in model.alphas])
