@@ -136,24 +136,15 @@ def _width(rows: list[Any]) -> int:
 
 def _from_frame(frame: Any) -> Counts:
     names = tuple(map(str, frame.columns))
-    for name, kind in zip(names, frame.dtypes, strict=True):
-        if kind.kind in "OSUMm" and not _holds_counts(frame.iloc[:, names.index(name)]):
-            raise InvalidValueError(
-                f"column {quote(name)} does not hold counts; drop it, or make it the index"
-            )
+    for name, (_, column) in zip(names, frame.items(), strict=True):
+        if column.dtype.kind in "OSUMm" and not any(str(x)[:1].isdigit() for x in column):
+            raise InvalidValueError(f"column {quote(name)} is not counts; drop it, or index by it")
     # As objects, since a float in one column would round the large integers of another.
     rows = frame.to_numpy(dtype=object).tolist()
     is_numbered = list(frame.index) == list(range(len(rows)))
     counts = _checked(rows, len(names), None if is_numbered else tuple(map(str, frame.index)))
     is_numbered = list(frame.columns) == list(range(len(names)))
     return counts if is_numbered else replace(counts, category_names=names)
-
-
-def _holds_counts(column: Iterable[object]) -> bool:
-    try:
-        return all(natural(value, "a count") >= 0 for value in column)
-    except (InvalidValueError, InvalidTypeError):
-        return False
 
 
 def _sparse_rows(matrix: Any) -> list[dict[int, int]]:

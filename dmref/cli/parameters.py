@@ -74,6 +74,7 @@ class Given:
         return self.peek(name)
 
     def peek(self, name: str) -> Any:
+        """The option's value, without counting it as used."""
         if name not in self.values:
             self.values[name] = self._parse(name, self.texts[name])
         return self.values[name]

@@ -19,8 +19,8 @@ from dmref.arithmetic import FORMATS
 from dmref.cli import reading
 from dmref.errors import InvalidValueError
 from dmref.files import check_writable, read_mixture
+from dmref.files.count_files import read_vocabulary
 from dmref.files.models import read_model
-from dmref.files.reading import read_vocabulary
 from dmref.files.source import load
 
 # `dmref.plots` is imported only in `run`, so that --help works, and quickly, without matplotlib.

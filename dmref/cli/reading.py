@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from dataclasses import fields
 
 from dmref.counts import Counts
+from dmref.files.count_files import read_with_remarks
+from dmref.files.formats import FORMATS
 from dmref.files.options import CHOICES, Options
-from dmref.files.reading import read_with_remarks
 
 FLAGS = {
     "format": "the file's format (default: recognised from its text)",
@@ -28,8 +28,12 @@ METAVARS = {"vocabulary": "FILE", "columns": "LIST", "frequency": "COLUMN", "enc
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading counts (a file may be gzipped, or - for stdin)")
+    allowed = CHOICES | {"format": tuple(FORMATS)}
     for name, text in FLAGS.items():
-        flag, choices = "--" + name.replace("_", "-"), CHOICES.get(name)
+        flag, choices = (
+            "--" + name.replace("_", "-"),
+            allowed.get(name),
+        )
         if choices == (True, False):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
         else:
@@ -40,7 +44,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def read(path: str, arguments: argparse.Namespace) -> Counts:
     """The counts in a file. What was read goes to standard error, so that a misreading shows."""
-    options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
+    options = Options(**{name: getattr(arguments, name) for name in FLAGS})
     counts, remarks, _ = read_with_remarks(path, options)
     samples = sum(counts.frequencies)
     shape = f"{samples:,} sample{'s' * (samples != 1)}"

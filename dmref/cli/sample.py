@@ -39,7 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     given = parameters.Given(arguments, list(parameters.PARAMETERS))
     source = given.distribution()
-    n = given.call(lambda n: natural(n, "n"), "sampling") if _needs_total(source) else 0
+    needs_total = isinstance(source, DirichletMixture | PolyaUrn)
+    n = given.call(lambda n: natural(n, "n"), "sampling") if needs_total else 0
     given.check_all_used()
     if not isinstance(source, DirichletMixture) and (arguments.labels or arguments.longest):
         raise InvalidValueError("--labels and --longest are for mixtures")
@@ -55,10 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         files.write_counts(_count_vectors(source, n, arguments), arguments.output, arguments.format)
     return 0
-
-
-def _needs_total(source: object) -> bool:
-    return isinstance(source, DirichletMixture | PolyaUrn)
 
 
 def _count_vectors(source: Any, n: int, arguments: argparse.Namespace) -> Sequence[Sequence[int]]:

@@ -17,7 +17,7 @@ from dmref.files import numerals
 from dmref.files.atomic import write_together
 from dmref.files.source import PathLike, Source, load, path_text
 
-ENDLESS_DIGITS = 40  # the fewest that a number such as 1/3 is given
+REPEATING_DIGITS = 40  # the fewest that a number such as 1/3 is given
 NAMES_SUFFIX, NAMES_VERSION = ".categories.json", 1
 SAM_SUM_TOLERANCE = Fraction(1, 100)
 
@@ -122,19 +122,18 @@ def _read_sam(source: Source) -> Model:
 def _numbers(
     source: Source, number: int, line: str, expected: int | None = None, why: str = ""
 ) -> list[Fraction]:
-    values = []
-    for column, word in enumerate(line.split(), 1):
-        if not numerals.DECIMAL.fullmatch(word):
-            raise source.error(f"{quote(word)} is not a number such as 0.25", number, column)
-        try:
-            values.append(exact(word, "a parameter"))
-        except DmrefError as error:
-            raise source.error(error, number, column) from None
-        if word[0] == "-" and values[-1]:
-            raise source.error(f"{quote(word)} is negative", number, column)
+    values = numerals.Parsed(_parameter).each(line.split(), source, number)
     if expected not in (None, len(values)):
         raise source.error(f"has {len(values)} numbers, not {expected}: {why}", number)
     return values
+
+
+def _parameter(word: str) -> Fraction:
+    if not numerals.DECIMAL.fullmatch(word):
+        raise InvalidValueError(f"{quote(word)} is not a number such as 0.25")
+    if (value := exact(word, "a parameter")) < 0:
+        raise InvalidValueError(f"{quote(word)} is negative")
+    return value
 
 
 def _mixture(
@@ -161,7 +160,7 @@ def write_mixture(
     if digits is not None and not (digits := natural(digits, "digits")):
         raise InvalidValueError("digits must be at least 1, not 0")
     table = [mixture.weights, *zip(*mixture.alphas, strict=True)]
-    lines = [" ".join(_spelled(value, digits) for value in row) + "\n" for row in table]
+    lines = [" ".join(_decimal_text(value, digits) for value in row) + "\n" for row in table]
     prefix = path_text(prefix)
     texts = {".lambda": lines[0], ".alphas": "".join(lines[1:])}
     if names is not None:
@@ -171,13 +170,13 @@ def write_mixture(
     write_together({prefix + suffix: text.encode() for suffix, text in texts.items()})
 
 
-def _spelled(value: Fraction, digits: int | None) -> str:
+def _decimal_text(value: Fraction, digits: int | None) -> str:
     top, bottom = value.as_integer_ratio()
     if digits is None:
         # The decimal ends if the denominator divides a power of ten, and then within `places`.
         places = bottom.bit_length()
         ends = pow(10, places, bottom) == 0
-        digits = top.bit_length() + places if ends else max(ENDLESS_DIGITS, places // 3 + 2)
+        digits = top.bit_length() + places if ends else max(REPEATING_DIGITS, places // 3 + 2)
     context = decimal_context(digits, ROUND_HALF_EVEN)
     rounded = context.divide(Decimal(top), Decimal(bottom)).normalize(context)
     return f"{rounded:f}" if -5 < rounded.adjusted() < 16 else f"{rounded:e}"

@@ -1,11 +1,13 @@
 """Counts as files spell them: 3, 3.0, 1e3, 1,200 or 1.200,0."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from dmref.arithmetic import exact
-from dmref.errors import InvalidValueError, TooLargeError, quote
+from dmref.errors import DmrefError, InvalidValueError, TooLargeError, quote
 from dmref.files import limits
+from dmref.files.source import Source
 
 DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
@@ -21,6 +23,25 @@ STYLES = {
 }
 
 
+class Parsed(dict[str, Any]):
+    """Each text, parsed when it is first looked up. A large file has few distinct cells."""
+
+    def __init__(self, parse: Callable[[str], Any]) -> None:
+        self.parse = parse
+
+    def __missing__(self, text: str) -> Any:
+        self[text] = value = self.parse(text)
+        return value
+
+    def each(self, words: list[str], source: Source, line: int, start: int = 1) -> list[Any]:
+        """The values of a line's words, or an error that points to the first bad one."""
+        try:
+            return list(map(self.__getitem__, words))
+        except DmrefError as error:
+            column = next(i for i, word in enumerate(words, start) if word not in self)
+            raise source.error(error, line, column) from None
+
+
 def is_number(cell: str) -> bool:
     return cell.isdigit() or bool(NUMBER_LIKE.fullmatch(cell))
 
@@ -33,16 +54,9 @@ def is_word(cell: str) -> bool:
     return not (is_number(cell) or MISSING.fullmatch(cell))
 
 
-def count(text: str) -> int:
-    """The count that a plain decimal spells.
-
-    >>> count("3"), count("3.0"), count("1e3")
-    (3, 3, 1000)
-    """
-    return _count(text, text)
-
-
-def _count(plain: str, text: str) -> int:
+def count(plain: str, text: str = "") -> int:
+    """The count that a plain decimal spells. An error quotes `text`, the file's own spelling."""
+    text = text or plain
     if len(plain) <= 18 and plain.isascii() and plain.isdigit():
         return int(plain)
     if not DECIMAL.fullmatch(plain):
@@ -86,6 +100,8 @@ def cell_count(cell: str, mark: str | None) -> int:
     >>> cell_count("1,200", "point"), cell_count("1.200,0", "comma")
     (1200, 1200)
     """
+    if not cell:
+        raise InvalidValueError("the cell is empty; if that means 0, pass --empty zero")
     if cell.isdigit() or not STYLES[mark or "point"].fullmatch(cell):
         return count(cell)
     if mark is None and (found := re.search("[.,]", cell)):
@@ -95,4 +111,4 @@ def cell_count(cell: str, mark: str | None) -> int:
             f"or be the decimal mark (pass --decimal {same}; counts must be whole numbers)"
         )
     plain = cell.replace(".", "").replace(",", ".") if mark == "comma" else cell
-    return _count(re.sub(f"[,{_SPACERS}]", "", plain), cell)
+    return count(re.sub(f"[,{_SPACERS}]", "", plain), cell)

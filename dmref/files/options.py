@@ -1,17 +1,14 @@
-"""What a user may say about a file of counts, and what a reader says back."""
+"""What a format of counts is: the options that its reader takes, and what it returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from dmref.counts import Counts
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
-from dmref.files.source import PathLike
-
-FORMATS = ("csv", "tsv", "dm", "ldac", "uci", "mtx", "mothur")
+from dmref.files.source import PathLike, Source
 
 CHOICES: dict[str, tuple[Any, ...]] = {
-    "format": FORMATS,
     "samples": ("rows", "columns"),
     "header": (True, False),
     "row_names": (True, False),
@@ -55,3 +52,11 @@ class Reading(NamedTuple):
     counts: Counts
     remarks: list[str]
     samples: str | None = None  # where a table has its samples
+
+
+class Format(NamedTuple):
+    title: str  # for people
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Options], Reading]
+    write: Callable[[Counts], str]
+    options: tuple[str, ...]  # besides those that every format takes

@@ -35,6 +35,9 @@ class Source:
             if (line := raw.strip()) and line[0] not in comments:
                 yield number, line
 
+    def has_near_start(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.text[:100_000], re.IGNORECASE | re.MULTILINE))
+
     def check_rows(self) -> None:
         """For formats with a sample a line, before any line is parsed."""
         if self.text.count("\n") > limits.MAX_SAMPLES:

@@ -79,7 +79,7 @@ def test_the_message_names_the_flag_that_settles_it(read, text, flag, options):
         ("a;b\n7.000;2\n3;9\n", {"decimal": "comma"}, (7000, 2)),
     ],
 )
-def test_a_doubt_can_be_settled_the_other_way(read, text, options, first):
+def test_an_ambiguity_can_be_settled_the_other_way(read, text, options, first):
     assert read(text, **options).dense()[0] == first
 
 
@@ -150,7 +150,7 @@ def test_an_option_that_does_not_fit_the_file(read, options, message):
 
 
 @pytest.mark.parametrize("header", ["", "red,green,blue\n"])
-def test_true_counts_seldom_raise_a_doubt(read, header):
+def test_true_counts_seldom_look_ambiguous(read, header):
     """Small tables of small counts are where chance most often looks like a pattern."""
     alarms = 0
     for seed in range(300):

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from dmref.errors import DmrefError, quote
-from dmref.files.grid import SAMPLED_LINES, Row
-from dmref.files.headings import CATEGORIES, CORNERS, says
 from dmref.files.numerals import is_number, is_word
 from dmref.files.options import Options
 from dmref.files.source import Source
+from dmref.files.table.grid import SAMPLED_LINES, Row
+from dmref.files.table.headings import CATEGORIES, CORNERS, says
 
 
 @dataclass(frozen=True)
@@ -21,9 +20,12 @@ class Table:
     body: list[Row]
     margin: int
 
-    @cached_property
-    def columns(self) -> list[tuple[str, ...]]:
-        return list(zip(*(row.cells for row in self.body), strict=True))
+    @property
+    def width(self) -> int:
+        return len(self.body[0].cells)
+
+    def column(self, column: int) -> list[str]:
+        return [row.cells[column] for row in self.body]
 
     def heading(self, column: int) -> str:
         return self.header.cells[column] if self.header else ""
@@ -47,11 +49,11 @@ def find_table(source: Source, rows: list[Row], options: Options, remarks: list[
     if not any(row.cells[0] and row.filled > 1 for row in rows):
         margin = min(_indent(row) for row in rows if row.filled > 1 or _has_number(row))
         rows = [Row(row.line, row.cells[min(margin, _indent(row)) :]) for row in rows]
-    header, start = _top(rows, options.header)
+    header, start = _find_header(rows, options.header)
     end = len(rows)
     while end > start + 1 and _is_footnote(rows[end - 1], rows[end - 2]):
         end -= 1
-    body = [row for row in rows[start:end] if not _is_aside(row, header)]
+    body = [row for row in rows[start:end] if not _is_comment_or_header(row, header)]
     if not body:
         raise source.error("has no counts below its header")
     if skipped := len(rows) - len(body) - bool(header):
@@ -71,7 +73,7 @@ def _is_mostly_numbers(row: Row) -> bool:
     return not row.is_comment and 2 * sum(map(is_number, row.cells)) > max(2, len(row.cells))
 
 
-def _top(rows: list[Row], wanted: bool | None) -> tuple[Row | None, int]:
+def _find_header(rows: list[Row], wanted: bool | None) -> tuple[Row | None, int]:
     """The header, and the index of the row after it or after the title."""
     numeric, first_full = _numeric_columns(rows)
     lead = [_without_hash(row) for row in rows[: first_full + 1]]
@@ -141,7 +143,7 @@ def _is_footnote(row: Row, previous: Row) -> bool:
     return is_word(text) and not _has_number(row) and (is_apart or (is_prose and row.filled == 1))
 
 
-def _is_aside(row: Row, header: Row | None) -> bool:
+def _is_comment_or_header(row: Row, header: Row | None) -> bool:
     """A comment among the rows, or the header again where two files were joined."""
     if row.is_comment:
         return row.cells[0] == "#" or not _has_number(row)

@@ -1,32 +1,20 @@
-"""Reading counts: recognise the format, run its reader, then turn and name the result."""
+"""Reading and writing counts, in whichever format."""
 
-import re
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
-from itertools import islice
+from itertools import chain, repeat
 from typing import Any
 
-from dmref.counts import Counts
-from dmref.errors import InvalidTypeError, quote
-from dmref.files import mothur, pairs, table, triples
-from dmref.files.options import Options, Reading
+from dmref.counts import Counts, as_counts
+from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
+from dmref.files import limits
+from dmref.files.atomic import write_text
+from dmref.files.formats import FORMATS, pairs
+from dmref.files.options import Format, Options, Reading
 from dmref.files.source import PathLike, Source, load
+from dmref.files.table import grid
 
-_TABLE = ("columns", "frequency", "header", "row_names", "totals", "empty", "decimal")
-
-# Each format's name for people, its reader, and the options that it alone takes.
-READERS = {
-    "csv": ("table", table.read, _TABLE),
-    "tsv": ("table", table.read, _TABLE),
-    "dm": ("dm format", pairs.read, ("first_id",)),
-    "ldac": ("LDA-C", pairs.read, ("first_id",)),
-    "uci": ("UCI bag of words", triples.read_uci, ("first_id",)),
-    "mtx": ("Matrix Market", triples.read_mtx, ("first_id",)),
-    "mothur": ("mothur", mothur.read, ("label", "empty", "decimal")),
-}
-COMMON = ("format", "samples", "vocabulary", "encoding")
-
-RECOGNISED_CHARACTERS = 100_000
-PAIRS = re.compile(r"(\d+\s+)?-?\d+:[^\s,;]+(\s+\S*:\S*|$)")
+COMMON_OPTIONS = ("format", "samples", "vocabulary", "encoding")
 
 
 def read_counts(path: PathLike, **options: Any) -> Counts:
@@ -44,15 +32,15 @@ def read_with_remarks(path: PathLike, options: Options) -> Reading:
     source = load(path, options.encoding)
     if not source.text or source.text.isspace():
         raise source.error("is empty")
-    options = replace(options, format=options.format or recognise(source))
-    title, reader, own = READERS[str(options.format)]
+    options = replace(options, format=options.format or _recognised(source))
+    title, _, read, _, own = _format(options.format)
     for name, value in vars(options).items():
-        if value is not None and name not in COMMON + own:
+        if value is not None and name not in COMMON_OPTIONS + own:
             raise source.error(f"--{name.replace('_', '-')} does not apply here ({title})")
-    counts, remarks, samples = reader(source, options)
+    counts, remarks, samples = read(source, options)
     if not (len(counts) and counts.categories):
         raise source.error(f"has no counts ({title})")
-    if samples := samples or options.samples:
+    if samples := options.samples or samples:
         counts = counts.transposed() if samples == "columns" else counts
     remarks = [f"samples in {samples}"] * bool(samples) + [title] * (title != "table") + remarks
     if options.vocabulary is not None:
@@ -60,21 +48,17 @@ def read_with_remarks(path: PathLike, options: Options) -> Reading:
     return Reading(counts, remarks, samples)
 
 
-def recognise(source: Source) -> str:
+def _recognised(source: Source) -> str:
     """The format, from the text alone: a file's name says little, and a pipe has none."""
-    start = source.text[:RECOGNISED_CHARACTERS]
-    if re.search(r"^\s?%%MatrixMarket", start, re.IGNORECASE | re.MULTILINE):
-        return "mtx"
-    if re.search(mothur.HEADER, start, re.IGNORECASE | re.MULTILINE):
-        return "mothur"
-    if start.lstrip().startswith(("{", "[[")):
+    if source.has_near_start(r"\A\s*(\{|\[\[)"):
         raise source.error("looks like JSON; export a table, as `biom convert --to-tsv` does")
-    lines = (line for _, line in source.lines() if line != "0")  # "0" is an empty LDA-C document
-    for line in islice(lines, 3):
-        if found := PAIRS.match(line):
-            return "ldac" if found[1] else "dm"
-    widths = [len(line.split()) * line[0].isdigit() for _, line in islice(source.lines(), 4)]
-    return "uci" if widths == [1, 1, 1, 3] and not re.search("[,;]", start) else "csv"
+    return next(name for name, format in FORMATS.items() if format.recognises(source))
+
+
+def _format(name: str | None) -> Format:
+    if name not in FORMATS:
+        raise InvalidValueError(f"format must be one of {', '.join(FORMATS)}, not {quote(name)}")
+    return FORMATS[name]
 
 
 def read_vocabulary(source: Source) -> tuple[str, ...]:
@@ -98,3 +82,27 @@ def _named(counts: Counts, source: Source, options: Options, remarks: list[str])
     if spare := len(names) - counts.categories:
         remarks.append(f"the last {spare:,} of the vocabulary's names never occur")
     return replace(counts, categories=len(names), category_names=names)
+
+
+def write_counts(counts: object, path: PathLike, format: str = "csv") -> None:
+    """Replace a file by these counts, or write standard output for "-".
+
+    `counts` is anything that `as_counts` takes. A row is written as often as its frequency says.
+    """
+    write_text(path, _format(format).write(_expanded(as_counts(counts))))
+
+
+def _expanded(counts: Counts) -> Counts:
+    if (size := sum(counts.frequencies)) > limits.MAX_SAMPLES:
+        raise TooLargeError(f"{size:,} rows are past the limit of {limits.MAX_SAMPLES:,} in a file")
+
+    def repeated(items: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(chain.from_iterable(map(repeat, items, counts.frequencies)))
+
+    names = counts.sample_names and repeated(counts.sample_names)
+    return replace(counts, rows=repeated(counts.rows), frequencies=(1,) * size, sample_names=names)
+
+
+def write_table(path: PathLike, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """Replace a CSV file, or write standard output for "-"."""
+    write_text(path, grid.joined(header, rows))

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dmref.errors import quote
-from dmref.files.grid import SAMPLED_LINES
-from dmref.files.headings import CORNERS, NOTES, are_siblings, says
-from dmref.files.layout import Table
 from dmref.files.numerals import is_number, is_word
 from dmref.files.options import Options
+from dmref.files.table.grid import SAMPLED_LINES
+from dmref.files.table.headings import CORNERS, NOTES, are_siblings, says
+from dmref.files.table.layout import Table
 
 
 class Roles(NamedTuple):
@@ -20,13 +20,13 @@ class Roles(NamedTuple):
 
 
 def assign(table: Table, options: Options, remarks: list[str]) -> Roles:
-    frequency = None if options.frequency is None else _one(table, options.frequency)
+    frequency = None if options.frequency is None else _column(table, options.frequency)
     if options.columns is not None:
         counts = [j for j in _chosen(table, options.columns) if j != frequency]
-        others = sorted(set(range(len(table.columns))) - {*counts, frequency})
-        return Roles(_names(table, others, options.row_names), counts, frequency)
-    free = [j for j in range(len(table.columns)) if j != frequency and not _is_vacant(table, j)]
-    names = _names(table, free, options.row_names)
+        others = sorted(set(range(table.width)) - {*counts, frequency})
+        return Roles(_name_column(table, others, options.row_names), counts, frequency)
+    free = [j for j in range(table.width) if j != frequency and not _is_blank(table, j)]
+    names = _name_column(table, free, options.row_names)
     text = {j for j in free if j != names and _is_text(table, j)}
     counts = [j for j in free if j != names and j not in text]
     for j in text | {names or 0}:
@@ -44,14 +44,14 @@ def assign(table: Table, options: Options, remarks: list[str]) -> Roles:
     return Roles(names, counts, frequency)
 
 
-def _is_vacant(table: Table, column: int) -> bool:
+def _is_blank(table: Table, column: int) -> bool:
     heading = table.heading(column)
-    return not any(table.columns[column]) and (not heading or says(heading, f"{NOTES}|{CORNERS}"))
+    return not any(table.column(column)) and (not heading or says(heading, f"{NOTES}|{CORNERS}"))
 
 
 def _is_text(table: Table, column: int) -> bool:
-    """Words with no number among them. A column that has both is counts with a slip in it."""
-    cells, heading = table.columns[column], table.heading(column)
+    """Words with no number among them. A column that has both is counts with a typing error."""
+    cells, heading = table.column(column), table.heading(column)
     if all(map(str.isdigit, cells[:3])):
         return False
     if any(map(is_number, cells)):
@@ -59,25 +59,25 @@ def _is_text(table: Table, column: int) -> bool:
     return any(map(is_word, cells)) and not are_siblings(heading, table.heading(column - 1))
 
 
-def _names(table: Table, free: list[int], wanted: bool | None) -> int | None:
+def _name_column(table: Table, free: list[int], wanted: bool | None) -> int | None:
     """The first column if it holds names, or else a column of text with no name twice."""
     if wanted is not None:
         return 0 if wanted else None
     if 0 in free and _starts_with_names(table):
         return 0
     texts = (j for j in free if _is_text(table, j) and not says(table.heading(j), NOTES))
-    return next((j for j in texts if _is_distinct(table.columns[j])), None)
+    return next((j for j in texts if _is_distinct(table.column(j))), None)
 
 
 def _starts_with_names(table: Table) -> bool:
-    cells, corner = table.columns[0], table.heading(0)
+    cells, corner = table.column(0), table.heading(0)
     if sum(map(is_word, cells[:SAMPLED_LINES])) > sum(map(is_number, cells[:SAMPLED_LINES])):
         return True
     is_titled = table.header is not None and (not corner or says(corner, CORNERS))
     return is_titled and (_is_distinct(cells) or any(map(is_word, cells)))
 
 
-def _is_distinct(cells: Sequence[str]) -> bool:
+def _is_distinct(cells: Sequence[object]) -> bool:
     return len(set(cells)) == len(cells)
 
 
@@ -90,11 +90,11 @@ def _chosen(table: Table, columns: str | Sequence[str | int]) -> list[int]:
     for item in columns:
         span = re.fullmatch(r"([0-9]{1,9})-([0-9]{0,9})", str(item).strip())
         if span and span[0] not in places:
-            last = _one(table, int(span[2])) if span[2] else len(table.columns) - 1
-            chosen += range(_one(table, int(span[1])), last + 1)
+            last = _column(table, int(span[2])) if span[2] else table.width - 1
+            chosen += range(_column(table, int(span[1])), last + 1)
         else:
-            chosen.append(_one(table, item, places))
-    if not _is_distinct(list(map(str, chosen))):
+            chosen.append(_column(table, item, places))
+    if not _is_distinct(chosen):
         raise table.error(f"--columns {quote(columns)} names a column twice", None)
     return chosen
 
@@ -111,7 +111,7 @@ def _places(table: Table) -> dict[str, list[int]]:
     return places
 
 
-def _one(table: Table, wanted: str | int, places: dict[str, list[int]] | None = None) -> int:
+def _column(table: Table, wanted: str | int, places: dict[str, list[int]] | None = None) -> int:
     """The column with this name, or else with this number, from 1."""
     text = str(wanted).strip()
     named = (places or _places(table)).get(_key(text), []) if isinstance(wanted, str) else []
@@ -120,7 +120,7 @@ def _one(table: Table, wanted: str | int, places: dict[str, list[int]] | None = 
         raise table.error(f"several columns are named {quote(text)}; give a number", table.header)
     if named:
         return named[0]
-    first, last = table.number(0), table.number(len(table.columns) - 1)
+    first, last = table.number(0), table.number(table.width - 1)
     if re.fullmatch("[0-9]{1,9}", text) and first <= int(text) <= last:
         return int(text) - first
     names = f", named {quote(table.header.cells)}" if table.header else ""

@@ -1,16 +1,18 @@
-"""A table's text as rows of cells, split by the csv module at the separator that fits."""
+"""CSV text to rows of cells, and back, in such a way that no name runs as a formula."""
 
 import csv
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from dmref.files.numerals import is_well_formed
+from dmref.files.numerals import DECIMAL, is_well_formed
 from dmref.files.source import Source
 
 SEPARATORS = ",\t;|"
 SAMPLED_LINES, SAMPLED_CHARACTERS = 100, 2_000
+FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 class Row(NamedTuple):
@@ -79,3 +81,26 @@ def _check_quotes(source: Source, line: int, cells: list[str], mark: str) -> Non
     for column, cell in enumerate(cells, 1):
         if mark == " " or ("\n" in cell and re.search(rf"{re.escape(mark)}\s*\d", cell)):
             raise source.error("a quote opens here and is not closed on its line", line, column)
+
+
+def escaped(cell: object) -> object:
+    """A cell that a spreadsheet will not run: an apostrophe marks it as text.
+
+    >>> escaped("=1+1"), escaped("-2.5"), unescaped("'=1+1")
+    ("'=1+1", '-2.5', '=1+1')
+    """
+    if isinstance(cell, str) and FORMULA.match(cell) and not DECIMAL.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def unescaped(name: str) -> str:
+    return name[1:] if name.startswith("'") and escaped(name[1:]) == name else name
+
+
+def joined(header: Sequence[object], rows: Iterable[Sequence[object]], mark: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=mark, lineterminator="\n")
+    writer.writerow(map(escaped, header))
+    writer.writerows(map(escaped, row) for row in rows)
+    return text.getvalue()

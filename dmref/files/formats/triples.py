@@ -7,13 +7,13 @@ Matrix Market: a banner comes first, and then those three numbers on one line.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 from itertools import islice
 
 from dmref.counts import Counts
 from dmref.errors import DmrefError, quote
 from dmref.files import limits, numerals
-from dmref.files.options import Options, Reading
+from dmref.files.options import Format, Options, Reading
 from dmref.files.source import Source
 
 Lines = Iterator[tuple[int, str]]
@@ -25,13 +25,22 @@ BANNER = re.compile(
 )
 
 
-def read_uci(source: Source, options: Options) -> Reading:
+def _is_uci(source: Source) -> bool:
+    widths = [len(line.split()) * line[0].isdigit() for _, line in islice(source.lines(), 4)]
+    return widths == [1, 1, 1, 3] and not source.has_near_start("[,;]")
+
+
+def _is_mtx(source: Source) -> bool:
+    return source.has_near_start(r"^\s?%%MatrixMarket")
+
+
+def _read_uci(source: Source, options: Options) -> Reading:
     lines = source.lines()
     shape = _shape(source, list(islice(lines, 3)), 3)
     return Reading(_entries(source, lines, shape, options.first_id, symmetric=False), [])
 
 
-def read_mtx(source: Source, options: Options) -> Reading:
+def _read_mtx(source: Source, options: Options) -> Reading:
     if not (banner := BANNER.search(source.text)):
         raise source.error(
             "needs a banner like '%%MatrixMarket matrix coordinate integer general'", 1
@@ -47,25 +56,20 @@ def read_mtx(source: Source, options: Options) -> Reading:
     elif field == "pattern":
         lines = ((number, line + " 1") for number, line in lines)
     first_id = None if layout == "array" else options.first_id
-    return Reading(
-        _entries(source, lines, shape, first_id, symmetric), [], options.samples or "rows"
-    )
+    return Reading(_entries(source, lines, shape, first_id, symmetric), [], "rows")
 
 
 def _shape(source: Source, lines: list[tuple[int, str]], length: int) -> list[int]:
-    words = [(number, word) for number, line in lines for word in line.split()]
+    words = [word for _, line in lines for word in line.split()]
+    first_line = lines[0][0] if lines else 1
     if len(words) != length:
         wanted = "rows, columns and entries" if length == 3 else "rows and columns"
-        raise source.error(f"must start with its numbers of {wanted}", lines[0][0] if lines else 1)
-    bounds = [(limits.MAX_SAMPLES, "rows"), (limits.MAX_CATEGORIES, "columns")]
-    bounds.append((limits.MAX_BYTES, "entries"))
-    shape = []
-    for (number, word), bound in zip(words, bounds, strict=False):
-        try:
-            shape.append(numerals.size(word, *bound))
-        except DmrefError as error:
-            raise source.error(error, number) from None
-    return shape
+        raise source.error(f"must start with its numbers of {wanted}", first_line)
+    bounds = (limits.MAX_SAMPLES, limits.MAX_CATEGORIES, limits.MAX_BYTES)
+    try:
+        return list(map(numerals.size, words, bounds, ("rows", "columns", "entries")))
+    except DmrefError as error:
+        raise source.error(error, first_line) from None
 
 
 def _with_places(lines: Lines, height: int, symmetric: bool) -> Lines:
@@ -83,15 +87,14 @@ def _entries(
     source: Source, lines: Lines, shape: list[int], first_id: int | None, symmetric: bool
 ) -> Counts:
     height, width, declared = shape
-    first, parsed = 1 if first_id is None else first_id, cache(numerals.count)
+    first, parsed = 1 if first_id is None else first_id, numerals.Parsed(numerals.count)
     rows: defaultdict[int, dict[int, int]] = defaultdict(dict)
     found = 0
     for number, line in lines:
-        words = line.split()
-        try:
-            i, j, count = map(parsed, words)
-        except ValueError:
-            raise _fault(source, number, words) from None
+        if len(words := line.split()) != 3:
+            message = f"has {len(words)} numbers, not 3: a row, a column and a count"
+            raise source.error(message, number, min(len(words), 3) + 1)
+        i, j, count = parsed.each(words, source, number)
         i, j, found = i - first, j - first, found + 1
         if not (0 <= i < height and 0 <= j < width):
             hint = "; if ids start at 0, pass --first-id 0" * (min(i, j) < 0)
@@ -107,20 +110,14 @@ def _entries(
     return Counts(tuple(rows.get(i, empty) for i in range(height)), width, (1,) * height)
 
 
-def _fault(source: Source, number: int, words: list[str]) -> DmrefError:
-    for column, word in enumerate(words[:3], 1):
-        try:
-            numerals.count(word)
-        except DmrefError as error:
-            return source.error(error, number, column)
-    message = f"has {len(words)} numbers, not 3: a row, a column and a count"
-    return source.error(message, number, min(len(words), 3) + 1)
+def _write(banner: str, mark: str, counts: Counts) -> str:
+    shape = mark.join(str(n) for n in (len(counts), counts.categories, sum(map(len, counts.rows))))
+    rows = enumerate(counts.rows, 1)
+    entries = (f"{i} {k + 1} {count}\n" for i, row in rows for k, count in sorted(row.items()))
+    return f"{banner}{shape}\n{''.join(entries)}"
 
 
-def lines(counts: Counts, format: str) -> Iterator[str]:
-    shape = [str(n) for n in (len(counts), counts.categories, sum(map(len, counts.rows)))]
-    if format == "mtx":
-        yield "%%MatrixMarket matrix coordinate integer general"
-    yield (" " if format == "mtx" else "\n").join(shape)
-    for i, row in enumerate(counts.rows, 1):
-        yield from (f"{i} {k + 1} {count}" for k, count in sorted(row.items()))
+_write_mtx = partial(_write, "%%MatrixMarket matrix coordinate integer general\n", " ")
+
+UCI = Format("UCI bag of words", _is_uci, _read_uci, partial(_write, "", "\n"), ("first_id",))
+MTX = Format("Matrix Market", _is_mtx, _read_mtx, _write_mtx, ("first_id",))
