@@ -4,15 +4,14 @@ Each failure comes with a proof, which is a set of parameters with a higher like
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
-from dmref.arithmetic import BinaryFormat, harmonic, total
+from dmref.arithmetic import BinaryFormat
 from dmref.distributions import DirichletMixture
 from dmref.errors import DmrefError
+from dmref.estimation.mixture import score
 from dmref.estimation.single import fit
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.corpora import fitter_cases
@@ -22,6 +21,7 @@ from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
+from dmref.textbook import m_step_ml
 
 Rows = Sequence[Sequence[int]]
 
@@ -61,34 +61,33 @@ def judge_fit(case: Case, target: Target, dtype: BinaryFormat) -> Outcome | None
 
 def judge_mixture(case: Case, target: Target, dtype: BinaryFormat) -> Outcome:
     """Every answer must be stationary. On separated data, one must also match the source."""
-    rows, scores = case.arguments["rows"], []
+    rows, logliks = case.arguments["rows"], []
     goal = loglik(case.source, rows) if case.source else -math.inf
     for attempt in range(SEEDS):
         seeded = replace(
             case, arguments={**case.arguments, "seed": case.arguments["seed"] + attempt}
         )
         model = _mixture(seeded, target)
-        scores.append(score := loglik(model, rows))
-        if score == -math.inf:
+        logliks.append(reached := loglik(model, rows))
+        if reached == -math.inf:
             raise NoAnswer("impossible", "gave a model under which a row has probability 0")
-        if (gain := loglik(_improved(model, rows), rows) - score) > _allowance(score, dtype):
+        if (gain := loglik(_improved(model, rows), rows) - reached) > _allowance(reached, dtype):
             detail = f"is not at a stationary point: one more EM step gains {gain:.3g} nats"
             return Outcome(seeded, Grade.WRONG, "unconverged", detail)
-        if score >= goal - _allowance(score, dtype):
+        if reached >= goal - _allowance(reached, dtype):
             return Outcome(case, Grade.PASSED)
-    gap = goal - max(scores)
+    gap = goal - max(logliks)
     detail = f"is at best {gap:.3g} nats below the parameters that made the data, on {SEEDS} seeds"
     return Outcome(case, Grade.WRONG, "suboptimal", detail)
 
 
 def loglik(model: DirichletMixture, rows: Rows) -> float:
-    repeats = Counter(map(tuple, rows))
-    return float(total(times * model.logpmf(row) for row, times in repeats.items()))
+    return float(score(model, rows).loglik)
 
 
-def _allowance(score: float, dtype: BinaryFormat) -> float:
+def _allowance(reached: float, dtype: BinaryFormat) -> float:
     """The gap, and what a narrow format cannot see of the log-likelihood."""
-    return GAP + STABLE_MULTIPLE * float(dtype.unit_roundoff) * abs(score)
+    return GAP + STABLE_MULTIPLE * float(dtype.unit_roundoff) * abs(reached)
 
 
 def _mixture(case: Case, target: Target) -> DirichletMixture:
@@ -106,21 +105,13 @@ def _model(weights: list[float], alphas: list[list[float]]) -> DirichletMixture:
 
 
 def _improved(model: DirichletMixture, rows: Rows) -> DirichletMixture:
-    """One step of EM. Floats serve, since the result is only a witness, and is scored exactly."""
-    shares = [[float(r) for r in model.responsibilities(row)] for row in rows]
-    weights, alphas = [], []
-    for alpha, own in zip(model.alphas, zip(*shares, strict=True), strict=True):
-        weights.append(math.fsum(own) / len(rows))
-        below = _weighted_harmonic(alpha.total, list(map(sum, rows)), own)
-        above = [_weighted_harmonic(a, [row[k] for row in rows], own) for k, a in enumerate(alpha)]
-        alphas.append([alpha.total * Fraction(a / below) for a in above] if below else list(alpha))
-    return DirichletMixture(weights, alphas)
-
-
-def _weighted_harmonic(a: Fraction, counts: list[int], weights: Sequence[float]) -> float:
-    """sum_i r_i a H(a, n_i)."""
-    terms = {n: float(a * harmonic(a, n)) if a else 0.0 for n in set(counts)}
-    return math.fsum(r * terms[n] for r, n in zip(weights, counts, strict=True))
+    """After one step of EM. Its rounding does not matter, since it is scored exactly."""
+    r = [list(map(float, r_m)) for r_m in zip(*score(model, rows).responsibilities, strict=True)]
+    alphas = [
+        list(map(float, m_step_ml(rows, r_m, alpha) if any(r_m) else alpha))
+        for r_m, alpha in zip(r, model.alphas, strict=True)
+    ]
+    return DirichletMixture([math.fsum(r_m) / len(rows) for r_m in r], alphas)
 
 
 def _shown(alpha: Sequence[Any]) -> str:

@@ -25,8 +25,8 @@ from dmref.oracle.targets.target import Target
 FALSE_ALARMS = 1e-9
 NO_OVERDISPERSION = 2.0**100
 
-# regime, name, alpha, n, and what the number of draws is divided by, to suit even a slow urn
-_SETTINGS = [
+# regime, name, alpha, n, and a divisor of the number of draws, so that a slow urn can finish
+_NAMED_CASES = [
     ("ordinary", "textbook", [3.0, 4.0, 5.0], 6, 1),
     ("ordinary", "below-1", [0.25, 0.5, 0.75], 4, 1),
     ("tiny-alpha", "1e-2", [0.01, 0.02, 0.03], 5, 5),
@@ -60,7 +60,7 @@ class Sampler(Operation):
 def sampler_cases(regime: str, domain: Domain, draws: int, seed: int) -> Iterator[Case]:
     random = RandomInputs(Stream(seed, "sample", regime).below, domain)
     drawn = ("ordinary", f"seed{seed}-0", random.alphas(4, -1, 1), random.total(2, 12), 5)
-    for own_regime, label, alpha, n, divisor in [*_SETTINGS, drawn]:
+    for own_regime, label, alpha, n, divisor in [*_NAMED_CASES, drawn]:
         size = max(draws // divisor, 2)
         exact = in_format(alpha, domain.dtype)
         arguments = {"alpha": exact, "n": n, "size": size, "seed": random.below(2**31)}
@@ -76,7 +76,7 @@ def threshold_for(cases: Iterable[Case]) -> float:
 
 
 class Evidence(NamedTuple):
-    surprise: float  # N KL(s, p)
+    divergence: float  # N KL(s, p)
     event: Event
     seen: int
     trials: int
@@ -97,8 +97,8 @@ def judge_sampler(case: Case, target: Target, threshold: float) -> Outcome:
 def _judge_chances(case: Case, rows: list[Row], threshold: float) -> Outcome:
     # By Pinsker's inequality KL >= 2 (s - p)^2, so a share further than this from p is rejected.
     resolution = math.sqrt(threshold / (2 * len(rows)))
-    surprise, event, seen, trials = _strongest(rows, case.alphas, case.n)
-    if surprise <= threshold:
+    divergence, event, seen, trials = _strongest(rows, case.alphas, case.n)
+    if divergence <= threshold:
         return Outcome(case, Grade.PASSED, resolution=resolution)
     detail = (
         f"{event.description} in {seen:,} of {trials:,} trials; its chance is {event.chance:.3g}"
@@ -116,15 +116,15 @@ def _strongest(rows: list[Row], alpha: list[float], n: int) -> Evidence:
         for event in events:
             seen = sum(times for value, times in tally.items() if value in event.values)
             sides = (seen, event.chance), (trials - seen, 1 - event.chance)
-            surprise = sum(c * (math.log(c / trials) - float(p.log())) for c, p in sides if c)
-            found.append(Evidence(surprise, event, seen, trials))
-    return max(found, key=lambda evidence: evidence.surprise)
+            divergence = sum(c * (math.log(c / trials) - float(p.log())) for c, p in sides if c)
+            found.append(Evidence(divergence, event, seen, trials))
+    return max(found, key=lambda evidence: evidence.divergence)
 
 
 def _likely_cause(case: Case, rows: list[Row], threshold: float) -> str:
     largest = max(case.alphas)
     limit = [alpha / largest * NO_OVERDISPERSION for alpha in case.alphas]
-    if _strongest(rows, limit, case.n).surprise <= threshold:
+    if _strongest(rows, limit, case.n).divergence <= threshold:
         return MULTINOMIAL
     return _underflow(case)
 
