@@ -4,7 +4,7 @@ from dmref.arithmetic.deferred import deferred
 from dmref.arithmetic.formats import FLOAT64, FORMATS, BinaryFormat
 from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
 from dmref.arithmetic.interval import Interval, TooWide
-from dmref.arithmetic.real import Real, product, total
+from dmref.arithmetic.real import Real, normalise, product, total
 from dmref.arithmetic.rounding import bits_for, decimal_context
 from dmref.arithmetic.special.functions import (
     enclosed,
@@ -41,6 +41,7 @@ __all__ = [
     "hypergeometric_sum",
     "multinomial_coefficient",
     "natural",
+    "normalise",
     "probability",
     "product",
     "rational_total",

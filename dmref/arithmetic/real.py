@@ -10,9 +10,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from dmref.arithmetic import algebra, rounding
-from dmref.arithmetic.algebra import Term
-from dmref.arithmetic.expressions import refinement
+from dmref.arithmetic import rounding
+from dmref.arithmetic.expressions import algebra, refinement
+from dmref.arithmetic.expressions.algebra import Term
 from dmref.arithmetic.expressions.nodes import Node, Program, constant, flatten, rebuild
 from dmref.arithmetic.expressions.symbolic import NotExact, OverBudget, size
 from dmref.arithmetic.formats import FLOAT64, BinaryFormat
@@ -230,3 +230,10 @@ def total(terms: Iterable[Number]) -> Real:
 
 def product(factors: Iterable[Number]) -> Real:
     return wrap(algebra.multiply([(term_of(factor), 1) for factor in factors]))
+
+
+def normalise(terms: Iterable[Number]) -> tuple[Real, ...]:
+    """Each term over their sum. The parts are known to sum to 1, however long their formulas."""
+    reals = list(map(Real, terms))
+    whole = total(reals)
+    return tuple(real / whole for real in reals)

@@ -19,7 +19,7 @@ NO_ENCLOSURE = (0, Interval(0, 0, 0))
 
 
 class Node:
-    __slots__ = ("data", "enclosure", "operands", "positive", "value")
+    __slots__ = ("data", "enclosure", "operands", "positive", "simplified", "value")
 
     def __init__(self, data: Any, operands: tuple[Node, ...] = (), positive: bool = False) -> None:
         self.data = data
@@ -27,16 +27,13 @@ class Node:
         self.positive = positive  # known to be above 0 without computing anything
         self.enclosure = NO_ENCLOSURE  # the best so far: its bits, and the interval
         self.value: Exact | None = None
+        self.simplified: Node | None = None  # set by `like_terms.simplify`
 
     def enclose(self, operands: list[Interval], bits: int) -> Interval:
         raise NotImplementedError
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
         raise NotExact
-
-    def is_plainly_zero(self) -> bool:
-        """Whether the form of the operands shows that this is 0, without their values."""
-        return False
 
     @staticmethod
     def cost(data: Any) -> int:
@@ -65,6 +62,19 @@ class Sum(Node):
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
         return symbolic.add(operands, budget)
+
+
+class Difference(Node):
+    """The first operand minus the second."""
+
+    __slots__ = ()
+
+    def enclose(self, operands: list[Interval], bits: int) -> Interval:
+        return Interval.total([operands[0], operands[1].negated()], bits)
+
+    def evaluate(self, operands: list[Exact], budget: int) -> Exact:
+        minus = symbolic.multiply([(operands[1], 1), (Fraction(-1), 1)], budget)
+        return symbolic.add([operands[0], minus], budget)
 
 
 class Product(Node):
@@ -157,6 +167,9 @@ class Enclosed(Node):
 
 def constant(value: Fraction) -> Constant:
     return Constant(value, (), value.numerator > 0)
+
+
+ZERO, ONE, MINUS_ONE = (constant(Fraction(value)) for value in (0, 1, -1))
 
 
 def bottom_up(root: Node, is_done: Callable[[Node], bool], visit: Callable[[Node], None]) -> None:

@@ -1,16 +1,26 @@
 """The refinement loop: tighten an enclosure until a question has one answer on all of it.
 
-Most questions fall to the first enclosure. Those that never would, because the number is
-exactly 0 or exactly a tie, need its exact value. Either route can be hopeless where the other
-is quick, so they take turns with growing allowances, the exact one before each refinement.
+Most questions are settled by the first enclosure. Those that never would be, because the number
+is exactly 0 or exactly a tie, need its exact value. Either route can be hopeless where the other
+is quick, so they take turns, each with a larger budget than before.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import TypeVar
 
-from dmref.arithmetic.expressions.nodes import Node, bottom_up, flatten
+from dmref.arithmetic.expressions.like_terms import simplify
+from dmref.arithmetic.expressions.nodes import (
+    Difference,
+    Log,
+    Node,
+    Product,
+    Sum,
+    bottom_up,
+    flatten,
+)
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact, as_rational
 from dmref.arithmetic.interval import Interval, TooWide
 from dmref.errors import TooLargeError, UndecidedError
@@ -18,6 +28,8 @@ from dmref.errors import TooLargeError, UndecidedError
 MAX_EXACT_BITS = 2**21
 EXTRA_BITS = (32, 96, 288, 864, 2_592, 7_776, 23_328, 69_984)
 MAX_WORK = 2**42  # nodes * extra bits^2: a large expression is given up on sooner
+FLOAT_RANGE_BITS = 2_592  # enough for anything that cancels between floats
+SLOW_ROUND = 0.15  # CPU seconds. The next round would take up to ten times as long
 FAR_EXPONENT = 2**19
 
 Answer = TypeVar("Answer")
@@ -26,27 +38,37 @@ Answer = TypeVar("Answer")
 def enclose(root: Node, bits: int) -> Interval:
     """An interval that holds the number, from arithmetic with at least `bits` bits."""
 
-    def visit(node: Node) -> None:
-        operands = [operand.enclosure[1] for operand in node.operands]
-        node.enclosure = bits, node.enclose(operands, bits)
+    def is_done(node: Node) -> bool:
+        if node.enclosure[0] < bits and node.simplified not in (None, node):
+            node.enclosure = bits, enclose(simplify(node), bits)
+        return node.enclosure[0] >= bits
 
-    bottom_up(root, lambda node: node.enclosure[0] >= bits, visit)
+    def visit(node: Node) -> None:
+        interval = node.enclose([operand.enclosure[1] for operand in node.operands], bits)
+        has_cancelled = interval.low <= 0 <= interval.high and type(node) in (Sum, Difference, Log)
+        if has_cancelled and simplify(node) is not node:
+            interval = enclose(simplify(node), bits)
+        node.enclosure = bits, interval
+
+    bottom_up(root, is_done, visit)
     return root.enclosure[1]
 
 
 def evaluate(root: Node, budget: int) -> Exact:
     """The exact value, if no step needs more than `budget` bits; else NotExact."""
 
+    def is_done(node: Node) -> bool:
+        # To simplify every sum would be quadratic in a chain of partial sums.
+        is_worthwhile = type(node) in (Difference, Product) or (node is root and type(node) is Sum)
+        if node.value is None and is_worthwhile and simplify(node) is not node:
+            node.value = evaluate(simplify(node), budget)
+        return node.value is not None
+
     def visit(node: Node) -> None:
         operands = [operand.value for operand in node.operands if operand.value is not None]
         node.value = node.evaluate(operands, budget)
 
-    def is_known(node: Node) -> bool:
-        if node.value is None and node.is_plainly_zero():
-            node.value = Fraction(0)
-        return node.value is not None
-
-    bottom_up(root, is_known, visit)
+    bottom_up(root, is_done, visit)
     assert root.value is not None
     return root.value
 
@@ -57,21 +79,24 @@ def rational(root: Node, budget: int = MAX_EXACT_BITS) -> Fraction:
 
 def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     """Ever better knowledge of a number. To ask past the last is an UndecidedError."""
-    nodes = 0
+    nodes, seconds = 0, 0.0
     for extra in EXTRA_BITS:
-        if nodes * extra**2 > MAX_WORK:
+        is_optional = extra > FLOAT_RANGE_BITS
+        if nodes * extra**2 > MAX_WORK or (is_optional and seconds > SLOW_ROUND):
             break
+        start = time.thread_time()
         try:
             yield enclose(root, bits + extra)
         except TooWide:
             pass
         except TooLargeError:
-            if extra < EXTRA_BITS[-2]:  # later, the extra bits are at fault and not the request
+            if not is_optional:  # later, the extra bits are at fault and not the request
                 raise
             break
         with suppress(NotExact):
             yield rational(root, min(128 * extra, MAX_EXACT_BITS))
         nodes = nodes or sum(kind.cost(data) for kind, data, _, _ in flatten(root))
+        seconds = time.thread_time() - start
     with suppress(NotExact):
         yield rational(root)
     raise UndecidedError(

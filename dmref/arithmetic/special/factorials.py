@@ -45,7 +45,7 @@ class Factorials(Node):
         error = ERROR_UNITS * sum(map(abs, gammas.values()))
         return result.times(elementary.exp(Interval(log - error, log + error, -places), bits), bits)
 
-    def evaluate(self, operands: list[Exact], budget: int) -> Exact:
+    def evaluate(self, operands: list[Exact], budget: int) -> Fraction:
         runs = list(_uncancelled(self.data[0]))
         afford(sum(_size(*run) for run in runs), budget)
         above, below = [1], [1]

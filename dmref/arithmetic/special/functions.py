@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import lcm
 
-from dmref.arithmetic.algebra import ZERO
-from dmref.arithmetic.expressions.nodes import Enclosed, Node
+from dmref.arithmetic.expressions.nodes import ZERO, Enclosed, Node
 from dmref.arithmetic.expressions.refinement import evaluate
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact
 from dmref.arithmetic.interval import Interval

@@ -4,13 +4,15 @@ So every node is finite, every divisor is nonzero and every log has a positive a
 """
 
 import math
-from fractions import Fraction
 
-from dmref.arithmetic.difference import Difference
 from dmref.arithmetic.expressions import refinement
 from dmref.arithmetic.expressions.nodes import (
+    MINUS_ONE,
+    ONE,
+    ZERO,
     Abs,
     Constant,
+    Difference,
     Exp,
     Log,
     Log1p,
@@ -25,10 +27,9 @@ from dmref.errors import DivisionByZeroError, InvalidValueError
 Term = Node | float  # a float is plus or minus infinity
 
 MAX_SQUARED_POWER = 2**64  # beyond it, a log and an exp are quicker than repeated squaring
-ZERO, ONE, MINUS_ONE = (constant(Fraction(value)) for value in (0, 1, -1))
 
 
-def _is_plain_zero(term: Term) -> bool:
+def _is_constant_zero(term: Term) -> bool:
     return type(term) is Constant and not term.data
 
 
@@ -41,7 +42,7 @@ def add(terms: list[Term]) -> Term:
         if len(infinities) > 1:
             raise InvalidValueError("infinity minus infinity has no value")
         return infinities.pop()
-    nodes = tuple(term for term in terms if isinstance(term, Node) and not _is_plain_zero(term))
+    nodes = tuple(term for term in terms if isinstance(term, Node) and not _is_constant_zero(term))
     if len(nodes) <= 1:
         return nodes[0] if nodes else ZERO
     return Sum(None, nodes, all(node.positive for node in nodes))
@@ -66,7 +67,7 @@ def subtract(a: Term, b: Term) -> Term:
         return Log(None, (ratio,))  # in one quotient, the factorials can cancel
     if isinstance(a, float) or isinstance(b, float):
         return add([a, negate(b)])
-    return a if _is_plain_zero(b) else Difference(None, (a, b))
+    return a if _is_constant_zero(b) else Difference(None, (a, b))
 
 
 def multiply(factors: list[tuple[Term, int]]) -> Term:
@@ -78,7 +79,7 @@ def multiply(factors: list[tuple[Term, int]]) -> Term:
         raise DivisionByZeroError("division by zero")
     if len(finite) < len(factors):
         return _multiply_infinite(factors)
-    if any(_is_plain_zero(node) for node, _ in finite):
+    if any(_is_constant_zero(node) for node, _ in finite):
         return ZERO
     nodes, powers = zip(*finite, strict=True)
     return Product(powers, nodes, all(node.positive for node in nodes))
