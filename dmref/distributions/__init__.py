@@ -1,8 +1,7 @@
-"""The mathematics, one distribution a file. Start at `urn.py`, then `dirichlet_multinomial.py`."""
+"""The mathematics of `dmref.textbook`, at any size. Start at `dirichlet_multinomial.py`."""
 
-from dmref.distributions.beta_binomial import BetaBinomial
 from dmref.distributions.dirichlet import Dirichlet
-from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
+from dmref.distributions.dirichlet_multinomial import BetaBinomial, DirichletMultinomial
 from dmref.distributions.mixture import DirichletMixture
 from dmref.distributions.multinomial import Multinomial
 from dmref.distributions.restaurant import ChineseRestaurant

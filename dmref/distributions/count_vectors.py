@@ -50,6 +50,11 @@ def observed_counts(x: CountVector, categories: int, name: str = "x") -> dict[in
     return counts
 
 
+def is_composition(counts: Mapping[int, int], n: int) -> bool:
+    """Whether the counts are at least 0 and sum to n."""
+    return sum(counts.values()) == n and min(counts.values(), default=0) >= 0
+
+
 def category(value: object, categories: int) -> int:
     k = whole(value, "a category")
     if not 0 <= k < categories:

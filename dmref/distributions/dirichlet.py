@@ -16,12 +16,15 @@ from dmref.arithmetic import (
     natural,
     probability,
     product,
+    rising,
+    rising_product,
     total,
 )
 from dmref.distributions.beta import Beta
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
+    matrix_side,
     normalised,
     observed_counts,
     one_each,
@@ -66,17 +69,17 @@ class Dirichlet:
         return self.pdf(p).log()
 
     def mean(self) -> tuple[Fraction, ...]:
-        """E p_k = alpha_k / A, which is also the chance that the next draw is k."""
-        return self.predictive(1).mean()
+        """m_k = E p_k = alpha_k / A, which is also the chance that the next draw is k."""
+        return tuple(a / self.alpha.total for a in self.alpha)
 
     def var(self) -> tuple[Fraction, ...]:
-        """The variance of one draw, over 1 + A."""
-        return tuple(v / (1 + self.alpha.total) for v in self.predictive(1).var())
+        """Var p_k = m_k (1 - m_k) / (1 + A)."""
+        return tuple(m * (1 - m) / (1 + self.alpha.total) for m in self.mean())
 
     def cov(self) -> tuple[tuple[Fraction, ...], ...]:
-        """(diag(m) - m m') / (1 + A), with m the mean."""
-        scale = 1 + self.alpha.total
-        return tuple(tuple(c / scale for c in row) for row in self.predictive(1).cov())
+        """Cov = (diag(m) - m m') / (1 + A)."""
+        side, m, scale = matrix_side(len(self.alpha)), self.mean(), 1 + self.alpha.total
+        return tuple(tuple(m[i] * ((i == j) - m[j]) / scale for j in side) for i in side)
 
     def moment(self, orders: CountVector) -> Fraction:
         """E prod_k p_k^r_k = prod alpha_k^(r_k) / A^(sum r).
@@ -85,7 +88,8 @@ class Dirichlet:
         Fraction(1, 3)
         """
         powers = observed_counts(orders, len(self.alpha), "the orders")
-        return self.predictive(sum(powers.values()))._one_order(powers).to_fraction()
+        order = sum(powers.values())
+        return (rising_product(self.alpha, powers) / rising(self.alpha.total, order)).to_fraction()
 
     def entropy(self) -> Real:
         """log B(alpha) + sum (alpha_k - 1) (digamma(A) - digamma(alpha_k)), in nats."""

@@ -1,4 +1,4 @@
-"""The Dirichlet-multinomial distribution.
+"""The Dirichlet-multinomial distribution, and its marginal, the beta-binomial.
 
 Notation: alpha has K entries that sum to A, and x has K counts that sum to n.
 a^(n) = a (a+1) ... (a+n-1) is `rising`, and H(a, n) = 1/a + ... + 1/(a+n-1) is `harmonic`.
@@ -10,7 +10,8 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Self
+from functools import cached_property
+from typing import Self
 
 from dmref.arithmetic import (
     Number,
@@ -18,38 +19,39 @@ from dmref.arithmetic import (
     Vector,
     exact,
     harmonic,
+    multinomial_coefficient,
     natural,
+    probability,
     rising,
     rising_product,
+    show,
     total,
+    whole,
 )
-from dmref.distributions import information
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
+    is_composition,
     matrix_side,
     nonzero_counts,
     normalised,
     one_each,
 )
+from dmref.distributions.expectations import check_terms
 from dmref.distributions.modes import dirichlet_multinomial_modes
 from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream
+from dmref.distributions.tails import Tails
 from dmref.distributions.urn import PolyaUrn, check_draws
 from dmref.distributions.urn_distribution import UrnDistribution
-from dmref.errors import InvalidValueError, quote
-
-if TYPE_CHECKING:
-    from dmref.distributions.beta_binomial import BetaBinomial
+from dmref.errors import InvalidTypeError, InvalidValueError, quote
 
 Matrix = tuple[tuple[Real, ...], ...]
 
 
 @dataclass(frozen=True, init=False)
 class DirichletMultinomial(UrnDistribution):
-    """The counts of n draws from Polya's urn:
-
-        P(x) = n! / prod x_k!  *  prod alpha_k^(x_k) / A^(n)
+    """The counts of n draws from Polya's urn.
 
     Each alpha_k is at least 0, and one is positive. A category of weight 0 never occurs.
 
@@ -66,9 +68,35 @@ class DirichletMultinomial(UrnDistribution):
         object.__setattr__(self, "alpha", Vector(alpha))
         object.__setattr__(self, "n", natural(n, "n"))
 
-    def _one_order(self, counts: Mapping[int, int]) -> Real:
-        """prod alpha_k^(x_k) / A^(n). `pmf` multiplies it by the number of orders."""
-        return rising_product(self.alpha, counts) / rising(self.alpha.total, self.n)
+    def __repr__(self) -> str:
+        return f"DirichletMultinomial(alpha={self.alpha}, n={show(self.n)})"
+
+    def pmf(self, x: CountVector) -> Real:
+        """P(x) = n! / prod x_k!  *  prod alpha_k^(x_k) / A^(n), and 0 outside the support."""
+        counts = nonzero_counts(x, len(self.alpha))
+        if not is_composition(counts, self.n):
+            return Real(0)
+        sequences = multinomial_coefficient(counts.values())
+        return sequences * rising_product(self.alpha, counts) / rising(self.alpha.total, self.n)
+
+    def mean(self) -> tuple[Fraction, ...]:
+        """E x_k = n p_k, where p_k = alpha_k / A."""
+        return tuple(self.n * p for p in self.shares)
+
+    def var(self) -> tuple[Fraction, ...]:
+        """Var x_k = n p_k (1 - p_k) (n + A) / (1 + A)."""
+        scale = self.n * self.overdispersion
+        return tuple(scale * p * (1 - p) for p in self.shares)
+
+    def cov(self) -> tuple[tuple[Fraction, ...], ...]:
+        """Cov = n (diag(p) - p p') (n + A) / (1 + A)."""
+        side, p, scale = matrix_side(len(self.alpha)), self.shares, self.n * self.overdispersion
+        return tuple(tuple(scale * p[i] * ((i == j) - p[j]) for j in side) for i in side)
+
+    @property
+    def overdispersion(self) -> Fraction:
+        """(n + A) / (1 + A): the covariance, as a multiple of the multinomial's."""
+        return (self.n + self.alpha.total) / (1 + self.alpha.total)
 
     @classmethod
     def from_concentration(cls, shares: Iterable[Number], concentration: Number, n: Number) -> Self:
@@ -106,17 +134,12 @@ class DirichletMultinomial(UrnDistribution):
     def rho(self) -> Fraction:
         return 1 / (1 + self.alpha.total)
 
-    def _with(self, weights: list[Fraction], n: int) -> Self:
-        return type(self)(weights, n)
-
     def marginal(self, k: int) -> BetaBinomial:
         """The distribution of x_k alone: category k against all the others.
 
         >>> DirichletMultinomial([3, 4, 5], 6).marginal(0)
         BetaBinomial(n=6, a=3, b=9)
         """
-        from dmref.distributions.beta_binomial import BetaBinomial  # it is built on this class
-
         weight = self.alpha[category(k, len(self.alpha))]
         return BetaBinomial(self.n, weight, self.alpha.total - weight)
 
@@ -138,13 +161,13 @@ class DirichletMultinomial(UrnDistribution):
         Real('7/3')
         """
         points = [Real(value) for value in one_each(t, len(self.alpha), "t")]
-        information.check_terms(self.n * len(points))
-        shares, value, boosted = self.shares, Real(1), [Real(1)] * len(points)
+        check_terms(self.n * len(points))
+        shares, value, u = self.shares, Real(1), [Real(1)] * len(points)
         for m in range(1, self.n + 1):
-            stepped = list(map(Real.__mul__, points, boosted))
+            stepped = list(map(Real.__mul__, points, u))
             value = total(map(Real.__mul__, stepped, shares))
             old = self.alpha.total / (self.alpha.total + m)
-            boosted = [old * value + (1 - old) * step for step in stepped]
+            u = [old * value + (1 - old) * step for step in stepped]
         return value
 
     def score(self, x: CountVector) -> tuple[Real, ...]:
@@ -173,7 +196,7 @@ class DirichletMultinomial(UrnDistribution):
         (Real('1/4'), Real('-1/4'))
         """
         matrix_side(len(self.alpha))
-        information.check_terms(len(set(self.alpha)) * self.n)
+        check_terms(len(set(self.alpha)) * self.n)
         expected = {a: self._expected_curvature(a) for a in set(self.alpha)}
         own = {k: expected[a] for k, a in enumerate(self.alpha)}
         return self._diagonal_plus(own, -harmonic(self.alpha.total, self.n, 2))
@@ -192,6 +215,9 @@ class DirichletMultinomial(UrnDistribution):
         check_draws(size * sampling.steps(method, self.n, len(self.alpha)))
         return [sampling.draw_counts(urn, self.n, method, stream) for _ in range(size)]
 
+    def _with_weights(self, weights: list[Fraction], n: int) -> Self:
+        return type(self)(weights, n)
+
     def _possible(self, x: CountVector) -> dict[int, int]:
         counts = nonzero_counts(x, len(self.alpha))
         if not self.pmf(counts):
@@ -203,7 +229,7 @@ class DirichletMultinomial(UrnDistribution):
             return Real(math.inf if self.n else 0)
         if a == self.alpha.total:
             return harmonic(a, self.n, 2)
-        return information.marginal(self, a).expected_curvature()
+        return self._marginal(a).expected_curvature()
 
     def _diagonal_plus(self, diagonal: Mapping[int, Real], everywhere: Real) -> Matrix:
         side = matrix_side(len(self.alpha))
@@ -211,3 +237,112 @@ class DirichletMultinomial(UrnDistribution):
             tuple(everywhere + diagonal.get(i, 0) if i == j else everywhere for j in side)
             for i in side
         )
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class BetaBinomial:
+    """Successes in n trials that share one chance, drawn from Beta(a, b).
+
+    >>> d = BetaBinomial(10, 3, 1)
+    >>> d.pmf(10), d.cdf(8), d.ppf(0.5)
+    (Real('3/13'), Real('15/26'), 8)
+    """
+
+    n: int
+    a: Fraction
+    b: Fraction
+
+    def __init__(self, n: Number, a: Number, b: Number) -> None:
+        weights = Vector([a, b], "(a, b)")
+        object.__setattr__(self, "n", natural(n, "n"))
+        object.__setattr__(self, "a", weights[0])
+        object.__setattr__(self, "b", weights[1])
+
+    def __repr__(self) -> str:
+        return f"BetaBinomial(n={show(self.n)}, a={show(self.a)}, b={show(self.b)})"
+
+    @cached_property
+    def joint(self) -> DirichletMultinomial:
+        """The distribution of (successes, failures)."""
+        return DirichletMultinomial([self.a, self.b], self.n)
+
+    def support(self) -> range:
+        """Every k of positive probability."""
+        return self._tails.support()
+
+    def pmf(self, k: Number) -> Real:
+        """P(X = k) = C(n, k) a^(k) b^(n-k) / (a+b)^(n)."""
+        successes = whole(k, "k")
+        return self.joint.pmf([successes, self.n - successes])
+
+    def logpmf(self, k: Number) -> Real:
+        return self.pmf(k).log()
+
+    def mean(self) -> Fraction:
+        """E X = n a / (a + b)."""
+        return self.n * self.a / (self.a + self.b)
+
+    def var(self) -> Fraction:
+        """Var X = n a b (a + b + n) / ((a + b)^2 (a + b + 1))."""
+        n, a, b = self.n, self.a, self.b
+        return n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
+
+    def cdf(self, k: Number) -> Real:
+        """P(X <= k)."""
+        return self._tails.at(whole(k, "k")).lower
+
+    def sf(self, k: Number) -> Real:
+        """P(X > k)."""
+        return self._tails.at(whole(k, "k")).upper
+
+    def logcdf(self, k: Number) -> Real:
+        return self.cdf(k).log()
+
+    def logsf(self, k: Number) -> Real:
+        return self.sf(k).log()
+
+    def ppf(self, q: Number) -> int:
+        """The least k with cdf(k) >= q. As in SciPy, q = 0 gives one below the support."""
+        return self._tails.quantile(probability(q, "q"))
+
+    def isf(self, q: Number) -> int:
+        """The least k with sf(k) <= q."""
+        return self.ppf(1 - probability(q, "q"))
+
+    def median(self) -> int:
+        return self.ppf(Fraction(1, 2))
+
+    def modes(self) -> list[int]:
+        return sorted(x[0] for x in self.joint.modes())
+
+    def moment(self, order: int) -> Fraction:
+        """E X^order."""
+        return self.joint.moment([order, 0])
+
+    def skewness(self) -> Real:
+        """E (X - mean)^3 / var^(3/2)."""
+        return self.joint.central_moment([3, 0]) / Real(self._positive_variance() ** 3).sqrt()
+
+    def kurtosis(self) -> Fraction:
+        """The excess kurtosis, E (X - mean)^4 / var^2 - 3."""
+        return self.joint.central_moment([4, 0]) / self._positive_variance() ** 2 - 3
+
+    def entropy(self) -> Real:
+        return self.joint.entropy()
+
+    def kl(self, other: BetaBinomial) -> Real:
+        if not isinstance(other, BetaBinomial):
+            raise InvalidTypeError(f"kl needs another BetaBinomial, not {quote(other)}")
+        return self.joint.kl(other.joint)
+
+    def sample(self, size: int = 1, seed: int | None = None, *, method: str = "auto") -> list[int]:
+        return [x[0] for x in self.joint.sample(size, seed, method=method)]
+
+    def _positive_variance(self) -> Fraction:
+        if not (variance := self.var()):
+            raise InvalidValueError(f"{self} is constant, so it has no skewness or kurtosis")
+        return variance
+
+    @property
+    def _tails(self) -> Tails:
+        return Tails(self.n, self.a, self.b)

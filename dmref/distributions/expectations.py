@@ -1,26 +1,16 @@
-"""Expectations of sums over categories, which need only the marginals: K n terms in all.
+"""Expectations over the count of one category, which entropy and Fisher information are made of.
 
-With weights w_k that sum to W, and reinforcement c (1 for the Dirichlet-multinomial, 0 for the
-multinomial), the log of the pmf is a sum over categories:
-
-    log P(x) = sum_k sum_(j < x_k) log((w_k + c j) / (j + 1))  -  the same for W and n
-
-and the expectation of sum_(j < x_k) f(j) is sum_(j < n) f(j) P(x_k > j).
+Each is of a sum over j < x_k, and the expectation of sum_(j < x_k) f(j) is sum_j f(j) P(x_k > j).
 """
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from fractions import Fraction
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dmref.arithmetic import Real, deferred, total
-from dmref.errors import InvalidValueError, TooLargeError
-
-if TYPE_CHECKING:
-    from dmref.distributions.urn_distribution import UrnDistribution
+from dmref.errors import TooLargeError
 
 MAX_TERMS = 10**6
 
@@ -70,27 +60,3 @@ def _logs(marginal: Marginal, other: Fraction, c: int) -> Real:
 
 def _inverse_squares(marginal: Marginal) -> Real:
     return total(tail / (marginal.weight + j) ** 2 for j, tail in enumerate(marginal.tails()))
-
-
-def marginal(d: UrnDistribution, weight: Fraction) -> Marginal:
-    return Marginal(weight, d.weights.total - weight, d.reinforcement, d.n)
-
-
-def cross_entropy(p: UrnDistribution, q: UrnDistribution) -> Real:
-    """-E log q(x), for x drawn from p."""
-    if (len(p.weights), p.n) != (len(q.weights), q.n):
-        raise InvalidValueError(f"{p} and {q} must have the same n and the same categories")
-    # Categories with the same pair of weights have the same expectation.
-    pairs = Counter(pair for pair in zip(p.weights, q.weights, strict=True) if pair[0])
-    if p.n == 0:
-        return Real(0)
-    if any(other == 0 for _, other in pairs):
-        return Real(math.inf)
-    if pairs.total() == 1:
-        return -q.logpmf(next(p.support()))
-    check_terms(len(pairs) * p.n)
-    c = q.reinforcement
-    return marginal(p, p.weights.total).expected_logs(q.weights.total, c) - total(
-        times * marginal(p, weight).expected_logs(other, c)
-        for (weight, other), times in sorted(pairs.items())
-    )

@@ -18,13 +18,13 @@ from dmref.distributions.count_vectors import check_listable, compositions, dens
 
 def apportionments(votes: Sequence[Fraction], n: int) -> Iterator[tuple[int, ...]]:
     """Every way to give n >= 1 seats to the n largest of the quotients votes_k / 1, 2, 3, ..."""
-    price = _last_quotient(votes, n)
-    sure = [max(0, math.ceil(v / price) - 1) for v in votes]
-    tied = [k for k, v in enumerate(votes) if v == price * (sure[k] + 1)]
-    check_listable(len(tied), n - sum(sure), "modes")
+    last = _last_quotient(votes, n)
+    certain = [max(0, math.ceil(v / last) - 1) for v in votes]
+    tied = [k for k, v in enumerate(votes) if v == last * (certain[k] + 1)]
+    check_listable(len(tied), n - sum(certain), "modes")
     return (
-        tuple(seats + (k in lucky) for k, seats in enumerate(sure))
-        for lucky in map(set, combinations(tied, n - sum(sure)))
+        tuple(seats + (k in chosen) for k, seats in enumerate(certain))
+        for chosen in map(set, combinations(tied, n - sum(certain)))
     )
 
 
@@ -32,13 +32,13 @@ def _last_quotient(votes: Sequence[Fraction], n: int) -> Fraction:
     """The n-th largest quotient. Shares of n - 1, rounded down, leave at most K seats to give."""
     quota = (n - 1) / rational_total(votes)
     seats = [math.floor(v * quota) for v in votes]
-    bids = [(-v / (seats[k] + 1), k) for k, v in enumerate(votes)]
-    heapq.heapify(bids)
+    quotients = [(-v / (seats[k] + 1), k) for k, v in enumerate(votes)]
+    heapq.heapify(quotients)
     for _ in range(n - 1 - sum(seats)):
-        k = bids[0][1]
+        k = quotients[0][1]
         seats[k] += 1
-        heapq.heapreplace(bids, (-votes[k] / (seats[k] + 1), k))
-    return -bids[0][0]
+        heapq.heapreplace(quotients, (-votes[k] / (seats[k] + 1), k))
+    return -quotients[0][0]
 
 
 def dirichlet_multinomial_modes(alpha: Sequence[Fraction], n: int) -> Iterator[tuple[int, ...]]:

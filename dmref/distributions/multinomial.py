@@ -1,13 +1,32 @@
 """The multinomial distribution: the Dirichlet-multinomial's limit as A grows at fixed shares."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from dmref.arithmetic import Number, Real, Vector, natural, product, rational_total, total
-from dmref.distributions.count_vectors import category, dense, normalised, one_each
+from dmref.arithmetic import (
+    Number,
+    Real,
+    Vector,
+    multinomial_coefficient,
+    natural,
+    product,
+    rational_total,
+    show,
+    total,
+)
+from dmref.distributions.count_vectors import (
+    CountVector,
+    category,
+    dense,
+    is_composition,
+    matrix_side,
+    nonzero_counts,
+    normalised,
+    one_each,
+)
 from dmref.distributions.modes import apportionments
 from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream, Tickets
@@ -18,7 +37,7 @@ from dmref.distributions.urn_distribution import UrnDistribution
 
 @dataclass(frozen=True, init=False)
 class Multinomial(UrnDistribution):
-    """The counts of n independent draws: P(x) = n! / prod x_k!  *  prod p_k^x_k.
+    """The counts of n independent draws, each of which is category k with probability p_k.
 
     p is divided by its exact sum, which must be within 0.01 of 1.
 
@@ -34,21 +53,42 @@ class Multinomial(UrnDistribution):
         object.__setattr__(self, "n", natural(n, "n"))
         object.__setattr__(self, "p", normalised(p, "p"))
 
-    def _one_order(self, counts: Mapping[int, int]) -> Real:
-        return product(Real(self.p[k]) ** x for k, x in counts.items())
+    def __repr__(self) -> str:
+        return f"Multinomial(n={show(self.n)}, p={self.p})"
+
+    def pmf(self, x: CountVector) -> Real:
+        """P(x) = n! / prod x_k!  *  prod p_k^x_k, and 0 outside the support."""
+        counts = nonzero_counts(x, len(self.p))
+        if not is_composition(counts, self.n):
+            return Real(0)
+        powers = product(Real(self.p[k]) ** count for k, count in counts.items())
+        return multinomial_coefficient(counts.values()) * powers
+
+    def mean(self) -> tuple[Fraction, ...]:
+        """E x_k = n p_k."""
+        return tuple(self.n * p for p in self.p)
+
+    def var(self) -> tuple[Fraction, ...]:
+        """Var x_k = n p_k (1 - p_k)."""
+        return tuple(self.n * p * (1 - p) for p in self.p)
+
+    def cov(self) -> tuple[tuple[Fraction, ...], ...]:
+        """Cov = n (diag(p) - p p')."""
+        side, p = matrix_side(len(self.p)), self.shares
+        return tuple(tuple(self.n * p[i] * ((i == j) - p[j]) for j in side) for i in side)
+
+    @property
+    def overdispersion(self) -> Fraction:
+        return Fraction(1)
 
     @property
     def weights(self) -> Vector:
         return self.p
 
-    def _with(self, weights: list[Fraction], n: int) -> Self:
-        scale = rational_total(weights)
-        return type(self)(n, [weight / scale for weight in weights])
-
     def marginal(self, k: int) -> Self:
         """Category k against all the others: the binomial, as a distribution of pairs."""
         share = self.p[category(k, len(self.p))]
-        return self._with([share, 1 - share], self.n)
+        return self._with_weights([share, 1 - share], self.n)
 
     def modes(self) -> Iterator[tuple[int, ...]]:
         """Every count vector of the highest probability.
@@ -80,3 +120,7 @@ class Multinomial(UrnDistribution):
             dense(Counter(tickets.draw(stream.below) for _ in range(self.n)), categories)
             for _ in range(size)
         ]
+
+    def _with_weights(self, weights: list[Fraction], n: int) -> Self:
+        scale = rational_total(weights)
+        return type(self)(n, [weight / scale for weight in weights])

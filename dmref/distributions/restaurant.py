@@ -28,7 +28,7 @@ MAX_TABLE_COUNTED = 5_000
 @dataclass(frozen=True, init=False, repr=False)
 class ChineseRestaurant:
     """n guests arrive in turn. One who finds i seated joins each of them with chance 1 / (A + i),
-    and otherwise opens a new table. Tables are categories that have lost their names.
+    and otherwise opens a new table. A table is a category without a label.
 
     >>> ChineseRestaurant(1, 3).pmf([2, 1])
     Real('1/2')

@@ -6,6 +6,7 @@ urn gains c balls of that colour: c = 1 gives the Dirichlet-multinomial, c = 0 t
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,16 +21,17 @@ from dmref.arithmetic import (
     multinomial_coefficient,
     product,
     rational_total,
+    total,
 )
-from dmref.distributions import information, moments
+from dmref.distributions import moments
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
     compositions,
     matrix_side,
-    nonzero_counts,
     observed_counts,
 )
+from dmref.distributions.expectations import Marginal, check_terms
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
 
 
@@ -42,22 +44,14 @@ class UrnDistribution(ABC):
     def weights(self) -> Vector: ...
 
     @abstractmethod
-    def _with(self, weights: list[Fraction], n: int) -> Self:
-        """A distribution of the same family."""
+    def pmf(self, x: CountVector) -> Real: ...
 
     @abstractmethod
-    def _one_order(self, counts: Mapping[int, int]) -> Real:
-        """The chance of any one sequence of n draws with these counts."""
+    def var(self) -> tuple[Fraction, ...]: ...
 
-    def pmf(self, x: CountVector) -> Real:
-        """P(x): the number of orders that the counts can come in, times the chance of each.
-
-        It is 0 for whole numbers outside the support.
-        """
-        counts = nonzero_counts(x, len(self.weights))
-        if sum(counts.values()) != self.n or min(counts.values(), default=0) < 0:
-            return Real(0)
-        return multinomial_coefficient(counts.values()) * self._one_order(counts)
+    @abstractmethod
+    def _with_weights(self, weights: list[Fraction], n: int) -> Self:
+        """A distribution of the same family."""
 
     def logpmf(self, x: CountVector) -> Real:
         """log P(x), which is minus infinity outside the support."""
@@ -68,7 +62,8 @@ class UrnDistribution(ABC):
         draws = [category(k, len(self.weights)) for k in as_list(sequence, "the sequence")]
         if len(draws) != self.n:
             raise InvalidValueError(f"the sequence must have n draws, not {len(draws)}")
-        return self._one_order(Counter(draws))
+        counts = Counter(draws)
+        return self.pmf(counts) / multinomial_coefficient(counts.values())
 
     def support(self) -> Iterator[tuple[int, ...]]:
         """Every count vector of positive probability, in dictionary order."""
@@ -79,26 +74,6 @@ class UrnDistribution(ABC):
     def shares(self) -> tuple[Fraction, ...]:
         """p_k = w_k / W: the chance that any one draw is category k."""
         return tuple(weight / self.weights.total for weight in self.weights)
-
-    @property
-    def overdispersion(self) -> Fraction:
-        """(W + n c) / (W + c): the covariance, as a multiple of the multinomial's."""
-        total, c = self.weights.total, self.reinforcement
-        return (total + self.n * c) / (total + c)
-
-    def mean(self) -> tuple[Fraction, ...]:
-        """E x_k = n p_k."""
-        return tuple(self.n * p for p in self.shares)
-
-    def var(self) -> tuple[Fraction, ...]:
-        """Var x_k = n p_k (1 - p_k), times the overdispersion."""
-        scale = self.n * self.overdispersion
-        return tuple(scale * p * (1 - p) for p in self.shares)
-
-    def cov(self) -> tuple[tuple[Fraction, ...], ...]:
-        """Cov = n (diag(p) - p p'), times the overdispersion."""
-        side, p, scale = matrix_side(len(self.weights)), self.shares, self.n * self.overdispersion
-        return tuple(tuple(scale * p[i] * ((i == j) - p[j]) for j in side) for i in side)
 
     def corr(self) -> tuple[tuple[Real, ...], ...]:
         """-sqrt(p_i p_j / ((1 - p_i) (1 - p_j))) off the diagonal, where every count varies."""
@@ -133,7 +108,8 @@ class UrnDistribution(ABC):
         ]
         if sorted(k for group in members for k in group) != list(range(len(self.weights))):
             raise InvalidValueError(f"groups must hold each category once, not {quote(members)}")
-        return self._with([rational_total(self.weights[k] for k in g) for g in members], self.n)
+        totals = [rational_total(self.weights[k] for k in group) for group in members]
+        return self._with_weights(totals, self.n)
 
     def conditional(self, known: Mapping[int, Number]) -> Self:
         """The distribution of the other categories, in order, given the counts of some.
@@ -150,19 +126,43 @@ class UrnDistribution(ABC):
             raise InvalidValueError(f"the known counts {quote(known)} have probability 0")
         if not any(others):
             raise InvalidValueError(f"the known counts {quote(known)} leave no category free")
-        return self._with(others, left)
+        return self._with_weights(others, left)
 
     def entropy(self) -> Real:
         """-E log P(x), in nats."""
-        return information.cross_entropy(self, self)
+        return self._cross_entropy(self)
 
     def kl(self, other: UrnDistribution) -> Real:
         """E log(P(x) / Q(x)) in nats, where Q is either family, with the same n and categories."""
         if not isinstance(other, UrnDistribution):
             raise InvalidTypeError(f"kl needs a distribution of count vectors, not {quote(other)}")
-        if self == other or (self.n == other.n == 1 and self.shares == other.shares):
+        if (len(self.weights), self.n) != (len(other.weights), other.n):
+            raise InvalidValueError(f"{self} and {other} must have the same n and categories")
+        if self == other or (self.n == 1 and self.shares == other.shares):
             return Real(0)
-        return information.cross_entropy(self, other) - self.entropy()
+        return self._cross_entropy(other) - self.entropy()
+
+    def _cross_entropy(self, other: UrnDistribution) -> Real:
+        """-E log Q(x). The log is a sum over categories, so only the marginals are needed:
+
+        log Q(x) = sum_k sum_(j < x_k) log((w_k + c j) / (j + 1))  -  the same for W and n
+        """
+        # Categories with the same pair of weights have the same expectation.
+        pairs = Counter((w, v) for w, v in zip(self.weights, other.weights, strict=True) if w)
+        if self.n == 0:
+            return Real(0)
+        if any(v == 0 for _, v in pairs):
+            return Real(math.inf)
+        if pairs.total() == 1:
+            return -other.logpmf(next(self.support()))
+        check_terms(len(pairs) * self.n)
+        c, everything = other.reinforcement, self._marginal(self.weights.total)
+        return everything.expected_logs(other.weights.total, c) - total(
+            times * self._marginal(w).expected_logs(v, c) for (w, v), times in sorted(pairs.items())
+        )
+
+    def _marginal(self, weight: Fraction) -> Marginal:
+        return Marginal(weight, self.weights.total - weight, self.reinforcement, self.n)
 
     def _orders(self, orders: CountVector) -> dict[int, int]:
         powers = observed_counts(orders, len(self.weights), "the orders")

@@ -10,8 +10,7 @@ from fractions import Fraction
 from itertools import accumulate, count
 from operator import mul, sub
 
-from dmref.arithmetic.algebra import ZERO
-from dmref.arithmetic.expressions.nodes import Node
+from dmref.arithmetic.expressions.nodes import ZERO, Node
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact, afford
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, wrap

@@ -64,7 +64,9 @@ class Stream:
 
 
 class Tickets:
-    """Rational weights as whole numbers of tickets, so that a draw needs no rounding."""
+    """A weighted choice without rounding: index k owns a number of tickets in proportion to its
+    rational weight, and one ticket is drawn uniformly. A weight of 1 is `per_unit` tickets.
+    """
 
     def __init__(self, weights: Sequence[Fraction]) -> None:
         weights = list(weights)

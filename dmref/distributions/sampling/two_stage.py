@@ -1,4 +1,4 @@
-"""The other construction: draw shares from the Dirichlet, then counts from the multinomial.
+"""The two-stage sampler: draw shares from the Dirichlet, then counts from the multinomial.
 
 Its cost grows with log n, where the urn's grows with n. Every step is a method that would be
 exact in real arithmetic, carried out with SPARE_DIGITS more decimal digits than n has. So the
@@ -34,7 +34,7 @@ def _uniform(stream: Stream) -> Decimal:
 
 
 def _normal(stream: Stream) -> Decimal:
-    """A standard normal, as v/u for (u, v) uniform on the region (v/u)^2 <= -4 log u."""
+    """A standard normal, by the ratio of uniforms: v/u, uniform on (v/u)^2 <= -4 log u."""
     while True:
         u = _uniform(stream)
         z = (_uniform(stream) - Decimal("0.5")) * Decimal("1.72") / u  # 1.72 > sqrt(8/e)
