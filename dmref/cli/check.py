@@ -26,7 +26,7 @@ from dmref.oracle.checking import check
 from dmref.oracle.reports.report import Report
 from dmref.oracle.reports.scorecard import scorecard
 from dmref.oracle.settings import CASES, DRAWS, REQUIRABLE
-from dmref.oracle.targets.target import TIMEOUT
+from dmref.oracle.targets.opening import TIMEOUT
 
 # Options that go to `check` as they are, if they are given.
 PASSED_ON = ("dtype", "require", "max_n", "max_alpha", "cases", "draws", "seed", "timeout")

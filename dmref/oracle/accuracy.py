@@ -11,7 +11,7 @@ from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
 from dmref.oracle.settings import Settings
-from dmref.oracle.targets.target import TIMEOUT, open_target
+from dmref.oracle.targets.opening import TIMEOUT, open_target
 
 # Several points a cell, since one alone may be right by luck.
 SHARES = [(37, 63), (21, 32, 47), (11, 17, 29, 43)]  # in hundredths

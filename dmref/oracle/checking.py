@@ -20,7 +20,8 @@ from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
 from dmref.oracle.reports.baselines import Baseline
 from dmref.oracle.reports.report import Report
 from dmref.oracle.settings import Settings
-from dmref.oracle.targets.target import TIMEOUT, Target, open_target
+from dmref.oracle.targets.opening import TIMEOUT, open_target
+from dmref.oracle.targets.target import Target
 
 # Hangs and crashes are slow, so after these many the rest of the cases are left out.
 PATIENCE_PER_REGIME = {"hang": 1, "crash": 3}
@@ -41,6 +42,7 @@ def check(
     draws: int = settings.DRAWS,
     seed: int = 0,
     timeout: float = TIMEOUT,
+    fail_fast: bool = False,
     baseline: str | os.PathLike[str] | None = None,
     progress: Callable[[str], object] = lambda step: None,
 ) -> Report:
@@ -68,15 +70,15 @@ def check(
     known = Baseline({}) if baseline is None else Baseline.read(baseline, options)
     seconds = settings.positive(timeout, "timeout", settings.MAX_TIMEOUT)
     with open_target(target, command, dtype, TIME_FACTORS, seconds) as running:
-        return _Run(running, options, progress).report(known)
+        return _Run(running, options, progress, fail_fast).report(known)
 
 
 class _Run:
     def __init__(
-        self, target: Target, options: Settings, progress: Callable[[str], object]
+        self, target: Target, options: Settings, progress: Callable[[str], object], fail_fast: bool
     ) -> None:
         self.target, self.settings, self.progress = target, options, progress
-        self.left_out = 0
+        self.left_out, self.fail_fast, self.failed = 0, fail_fast, False
 
     def report(self, baseline: Baseline) -> Report:
         target = self.target
@@ -91,7 +93,7 @@ class _Run:
             outcomes=outcomes,
             failures=failures,
             known=[outcome for outcome in short if baseline.excuses(outcome)],
-            findings=list(self.findings(failures)),
+            findings=[] if self.fail_fast else list(self.findings(failures)),
             undefined=[name for name in asked if name not in target.operations],
             left_out=self.left_out,
         )
@@ -99,23 +101,24 @@ class _Run:
     def outcomes(self, operation: str) -> Iterator[Outcome]:
         hangs = 0
         for regime in self.settings.regimes:
+            if self.fail_fast and self.failed:
+                return
             self.progress(f"{operation}, {regime}")
             seen: Counter[str] = Counter()
-            cases = OPERATIONS[operation].cases(regime, self.settings)
-            for outcome in self.judge(operation, self.while_patient(cases, seen, hangs)):
+            cases = list(OPERATIONS[operation].cases(regime, self.settings))
+            if hangs >= HANGS_PER_OPERATION:
+                self.left_out += len(cases)
+                continue
+            for outcome in self.judge(operation, cases):
                 seen[outcome.problem] += 1
                 yield outcome
+                self.failed |= self.fails(outcome)
+                if self.fail_fast and self.failed:
+                    return
+                if any(seen[problem] >= most for problem, most in PATIENCE_PER_REGIME.items()):
+                    self.left_out += len(cases) - seen.total()
+                    break
             hangs += seen["hang"]
-
-    def while_patient(
-        self, cases: Iterable[Case], seen: Counter[str], hangs: int
-    ) -> Iterator[Case]:
-        for case in cases:
-            worn_out = any(seen[problem] >= most for problem, most in PATIENCE_PER_REGIME.items())
-            if worn_out or hangs >= HANGS_PER_OPERATION:
-                self.left_out += 1
-            else:
-                yield case
 
     def judge(self, name: str, cases: Iterable[Case]) -> Iterator[Outcome]:
         operation, dtype = OPERATIONS[name], self.settings.domain.dtype
@@ -138,7 +141,9 @@ class _Run:
             simplest = min(alike, key=lambda failure: complexity(failure.case, domain.dtype))
             self.progress(f"shrinking a failure of {operation}")
             smallest = shrink(simplest, domain, OPERATIONS[operation].cost, self.retry)
-            yield Finding(smallest, alike, self.target.snippet(operation, smallest.case.arguments))
+            yield Finding(
+                smallest, alike, self.target.snippet([(operation, smallest.case.arguments)], "")
+            )
 
     def retry(self, case: Case) -> Outcome | None:
         try:

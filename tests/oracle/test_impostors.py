@@ -9,7 +9,7 @@ from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.case import Case
 from dmref.oracle.grading.fitters import judge_fit
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS, VALUE_OPERATIONS
-from dmref.oracle.targets.target import open_target
+from dmref.oracle.targets.opening import open_target
 from dmref.testing import assert_conforms
 from tests.oracle import honest, second_opinion
 from tests.oracle.documented import careful, textbook

@@ -1,13 +1,20 @@
 """What passes between dmref and an implementation: one JSON object a line, in each direction."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
-from dmref.oracle.cases.arguments import flattened
+from dmref.errors import quote
+from dmref.oracle.cases.arguments import Arguments, flattened
 
 VERSION = 1
-DTYPE_VARIABLE = "DMREF_DTYPE"
+DTYPE_VARIABLE, PARAMETERS_VARIABLE = "DMREF_DTYPE", "DMREF_PARAMETERS"
+MAX_ITEMS = 10**7  # taken from an iterator, which may have no end
+
+Request = tuple[str, Arguments]  # an operation's name and its arguments
+Message = dict[str, Any]  # a greeting or a reply
 
 
 class NoAnswer(Exception):
@@ -16,6 +23,15 @@ class NoAnswer(Exception):
     def __init__(self, problem: str, detail: str) -> None:
         super().__init__(problem, detail)
         self.problem, self.detail = problem, printable(detail)
+
+
+def hang(seconds: float) -> NoAnswer:
+    return NoAnswer("hang", f"gave no answer in {seconds:g} s")
+
+
+def request_line(request: Request) -> str:
+    operation, arguments = request
+    return json.dumps({"op": operation, **arguments})
 
 
 def printable(text: str, limit: int = 300) -> str:
@@ -30,6 +46,8 @@ def plain(value: Any) -> Any:
     >>> plain((1, [0.5, -math.inf]))
     [1, [0.5, '-inf']]
     """
+    if type(value) is float:
+        return value if math.isfinite(value) else str(value)
     if value is None or type(value) in (int, str, bool):
         return value
     if type(value) in (list, tuple):
@@ -38,10 +56,11 @@ def plain(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable):
-        return plain(list(value))
-    number = float(value)
-    return number if math.isfinite(number) else str(number)
+    if not isinstance(value, Iterable):
+        return plain(float(value))
+    if len(items := list(islice(value, MAX_ITEMS + 1))) > MAX_ITEMS:
+        raise OverflowError(f"the result has over {MAX_ITEMS:,} items")
+    return plain(items)
 
 
 def numbers(value: Any, count: int) -> list[float]:
@@ -49,7 +68,7 @@ def numbers(value: Any, count: int) -> list[float]:
     try:
         found = list(map(float, flattened(value)))
     except (TypeError, ValueError, OverflowError):
-        raise NoAnswer("malformed", f"gave {value!r}, where numbers were due") from None
+        raise NoAnswer("malformed", f"gave {quote(value)}, where numbers were due") from None
     if len(found) != count:
         raise NoAnswer("malformed", f"gave {len(found):,} numbers, not {count:,}")
     return found

@@ -1,38 +1,70 @@
-"""Snippets: one line that puts a case to a target again."""
+"""Snippets: one line that makes the same calls again. The last of them is the one that fails."""
 
 import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
-from dmref.oracle.cases.arguments import Arguments
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE
+from dmref.oracle.targets.arrays import LAYOUTS, as_arrays
+from dmref.oracle.targets.protocol import Request, request_line
 
-Snippet = Callable[[str, Arguments], str]
-
-
-def request(operation: str, arguments: Arguments) -> str:
-    return json.dumps({"op": operation, **arguments})
+# From the requests, and the dtype of the NumPy arrays, which is empty where arguments are lists.
+Snippet = Callable[[Sequence[Request], str], str]
+LONG_RUN = 8
 
 
-def for_object(operation: str, arguments: Arguments) -> str:
+def for_object(requests: Sequence[Request], array_dtype: str) -> str:
     """
-    >>> for_object("mean", {"alpha": [1.0, 1e16], "n": 2})
-    'mean([1.0, 1e+16], 2)'
+    >>> for_object([("mean", {"alpha": [1e16] + [1.0] * 99, "n": 2})], "")
+    'mean([1e+16] + [1.0] * 99, 2)'
     """
-    return f"{operation}({', '.join(map(repr, arguments.values()))})"
+    return "; ".join(_call(request, array_dtype) for request in requests)
 
 
-def for_python(source: str, dtype: str, operation: str, arguments: Arguments) -> str:
-    call = for_object(operation, arguments)
+def for_python(source: str, setup: str, requests: Sequence[Request], array_dtype: str) -> str:
+    """`setup` has the shell's assignments of environment variables."""
+    statements = ["import numpy as np"] if array_dtype else []
     if Path(source).is_file():
-        module = f"load({json.dumps(source)})"
-        code = f"from dmref.oracle.targets.worker import load; print({module}.{call})"
+        statements.append("from dmref.oracle.targets.worker import load")
+        statements.append(f"m = load({json.dumps(source, ensure_ascii=False)})")
     else:
-        code = f"import {source} as m; print(m.{call})"
-    setting = "" if dtype == "float64" else f"{DTYPE_VARIABLE}={dtype} "
-    return f"{setting}python -c {shlex.quote(code)}"
+        statements.append(f"import {source} as m")
+    *earlier, last = (f"m.{_call(request, array_dtype)}" for request in requests)
+    code = "; ".join([*statements, *earlier, f"print({last})"])
+    return f"{setup} python -c {shlex.quote(code)}".strip()
 
 
-def for_command(command: str, operation: str, arguments: Arguments) -> str:
-    return f"echo {shlex.quote(request(operation, arguments))} | ({command})"
+def for_command(command: str, setup: str, requests: Sequence[Request], array_dtype: str) -> str:
+    lines = " ".join(shlex.quote(request_line(request)) for request in requests)
+    writer = "echo" if len(requests) == 1 else r"printf '%s\n'"
+    exports = f"export {setup}; " if setup else ""
+    return f"{writer} {lines} | ({exports}{command})"
+
+
+def _call(request: Request, array_dtype: str) -> str:
+    operation, arguments = request
+    if not array_dtype:
+        return f"{operation}({', '.join(map(_source, arguments.values()))})"
+    texts = (
+        LAYOUTS.get(layout, "{value}").format(value=_source(value), type=item_type)
+        for value, item_type, layout in as_arrays(arguments, array_dtype)
+    )
+    return f"{operation}({', '.join(texts)})"
+
+
+def _source(value: Any) -> str:
+    """Python source for a number or a list, with a long run of one number as a product."""
+    if not isinstance(value, list):
+        return repr(value)
+    if value and isinstance(value[0], list):
+        return f"[{', '.join(map(_source, value))}]"
+    parts = []
+    runs = (list(run) for _, run in groupby(value))
+    for is_long, alike in groupby(runs, lambda run: len(run) >= LONG_RUN):
+        if is_long:
+            parts += [f"[{run[0]!r}] * {len(run)}" for run in alike]
+        else:
+            parts.append(repr([item for run in alike for item in run]))
+    return " + ".join(parts) or "[]"

@@ -1,48 +1,60 @@
 """A target: an implementation under test, which may hang or crash and is then started again."""
 
-import json
-import os
-import queue
-import shlex
-import sys
-import threading
+import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from itertools import islice
 from typing import Any, Self
 
 from dmref.errors import InvalidValueError, quote
-from dmref.oracle import peers
 from dmref.oracle.cases.arguments import Arguments
-from dmref.oracle.targets import snippets
-from dmref.oracle.targets.channels import Channel, Program, Thread
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE, VERSION, NoAnswer, printable
+from dmref.oracle.targets.greeting import Greeting
+from dmref.oracle.targets.live import Live
+from dmref.oracle.targets.process import Process
+from dmref.oracle.targets.protocol import Message, NoAnswer, Request, printable
 from dmref.oracle.targets.snippets import Snippet
+from dmref.oracle.targets.state import State
 
-TIMEOUT = 10.0
 STARTING = 12  # so many times the time limit, to load and compile
-MAX_REPLY_BYTES = 2**28
+AHEAD = 256  # requests that may wait for their answers
+SECOND_REPLY_SECONDS = 2.0
 
 
 class Target:
     """Use it in a `with` block, which starts it and reads its greeting.
 
-    `limits` names every operation that it may offer, with the seconds allowed for an answer.
+    `seconds` names every operation that it may offer, with the time allowed for an answer.
     """
+
+    greeting: Greeting
 
     def __init__(
         self,
         name: str,
-        connect: Callable[[], Channel],
+        connect: Callable[[], Process | Live],
+        seconds: Mapping[str, float],
         snippet: Snippet,
-        limits: Mapping[str, float],
+        *,
+        state: State | None = None,  # of a live object, before its first call
+        is_foreign: bool = False,  # whether the user's own code reads the requests
     ) -> None:
-        self.name, self.snippet, self.limits = printable(name), snippet, limits
-        self.version = ""
-        self.operations: list[str] = []
-        self._connect = connect
-        self._channel: Channel | None = None
+        self.name, self.snippet = printable(name), snippet
+        self.stops = 0  # after a hang, a crash or a line that is no reply
+        self._connect, self._seconds, self._state = connect, seconds, state
+        self._ahead = None if is_foreign else AHEAD  # None until it is known
+        self._channel: Process | Live | None = None
+        self._waiting: deque[Request] = deque()
+        self._sent = 0  # how many of the waiting requests the target has been sent
+        self._final_state: State | None = None
+        self._histories: list[list[Request]] = [[]]  # the calls since each start
+
+    @property
+    def operations(self) -> list[str]:
+        return self.greeting.operations
+
+    @property
+    def version(self) -> str:
+        return self.greeting.version
 
     def __enter__(self) -> Self:
         try:
@@ -58,125 +70,106 @@ class Target:
 
     def __exit__(self, *_: object) -> None:
         self._stop()
+        if self._final_state:
+            self._final_state.restore()
 
     def call(self, operation: str, arguments: Arguments) -> Any:
-        """The value in its reply, or NoAnswer."""
-        if self._channel is None:
-            self._start()
-        limit = self.limits[operation]
-        reply = self._exchange(snippets.request(operation, arguments) + "\n", limit)
-        if "error" in reply:
-            raise NoAnswer("exception", f"raised {reply['error']}")
-        if "value" not in reply:
-            self._stop()  # its true reply may be yet to come, and be taken for the next one
-            raise NoAnswer("malformed", f'wrote {json.dumps(reply)}, with no "value" or "error"')
-        return reply["value"]
+        """The value in its reply, or NoAnswer raised."""
+        [answer] = self.answers([(operation, arguments)])
+        if isinstance(answer, NoAnswer):
+            raise answer
+        return answer
 
-    def answers(self, requests: Iterable[tuple[str, Arguments]]) -> Iterator[Any]:
-        """For each (operation, arguments) in order, the value in its reply or a NoAnswer."""
-        for operation, arguments in requests:
+    def answers(self, requests: Iterable[Request]) -> Iterator[Any]:
+        """For each request in order, the value in its reply or a NoAnswer.
+
+        Requests are sent ahead. Replies come in order, so a hang or a crash belongs to the oldest
+        request that has none. The others are sent again when the target has been started again.
+        """
+        unsent = iter(requests)
+        waiting: deque[Request] = deque()
+        while True:
+            if len(waiting) <= AHEAD // 2:
+                waiting.extend(islice(unsent, AHEAD - len(waiting)))
+            if not waiting:
+                return
+            if self._ahead is None and len(waiting) > 1:
+                self._ahead = AHEAD if self._reads_ahead(waiting[0]) else 1
             try:
-                yield self.call(operation, arguments)
+                answer = _value(self._exchange(waiting, self._ahead or 1))
             except NoAnswer as refusal:
-                yield refusal
+                answer = refusal.with_traceback(None)
+            yield answer
 
-    def _start(self) -> None:
-        self._channel = self._connect()
-        greeting = self._exchange("", max(min(self.limits.values()), 1) * STARTING)
-        operations = greeting.get("operations")
-        if greeting.get("protocol") != VERSION or not isinstance(operations, list):
-            due = f'{{"protocol": {VERSION}, "operations": [...]}}'
-            raise NoAnswer("malformed", f"greeted with {json.dumps(greeting)}, not {due}")
-        for name in operations:
-            if name not in list(self.limits):
-                known = ", ".join(self.limits)
-                raise NoAnswer("malformed", f"offers {quote(name)}, which is none of {known}")
-        self.operations = [name for name in self.limits if name in operations]
-        self.version = printable(str(greeting.get("version", "")))
-
-    def _exchange(self, request: str, limit: float) -> dict[str, Any]:
-        assert self._channel is not None
-        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        # Writing can block as well as reading, so a thread does both.
-        talk = threading.Thread(target=_talk, args=(self._channel, request, lines), daemon=True)
-        talk.start()
-        try:
-            line = lines.get(timeout=limit)
-        except queue.Empty:
-            self._stop()
-            raise NoAnswer("hang", f"gave no answer in {limit:g} s") from None
-        if not line:
-            raise NoAnswer("crash", f"stopped ({self._stop()})")
-        with suppress(ValueError, RecursionError):
-            if isinstance(reply := json.loads(line), dict):
-                return reply
+    def forget(self) -> None:
+        """Return to the state before the first call."""
         self._stop()
-        raise NoAnswer("malformed", f"wrote {repr(line[:80])[1:]}, which is not a JSON object")
+        if self._state:
+            self._final_state = self._final_state or State(self._state.functions)
+            self._state.restore()
+            self._histories.append([])
 
-    def _stop(self) -> str:
-        channel, self._channel = self._channel, None
-        if channel is None:
-            return ""
-        # Closing waits for a thread that is still using the pipe, so it gets a thread too.
-        threading.Thread(target=_close, args=(channel,), daemon=True).start()
-        return channel.end()
+    def calls_before(self, arguments: Arguments) -> list[Request]:
+        """What the target had answered, since it was started, when it first got this very dict."""
+        for history in self._histories:
+            for place, (_, asked) in enumerate(history):
+                if asked is arguments:
+                    return history[:place]
+        return []
+
+    def _reads_ahead(self, request: Request) -> bool:
+        """Whether a program answers two requests that arrive together. Some lose the second."""
+        twice = deque([(request[0], dict(request[1]))] * 2)
+        try:
+            self._exchange(twice, 2)
+            self._exchange(twice, 2, SECOND_REPLY_SECONDS)
+        except NoAnswer:
+            self.stops -= 1
+            return False
+        return True
+
+    def _exchange(self, waiting: deque[Request], ahead: int, longest: float = math.inf) -> Message:
+        """Take the oldest request from `waiting`, and return the reply to it."""
+        if self._sent and waiting is not self._waiting:
+            self._stop()  # the replies on their way are for an iterator that was given up
+        self._waiting, request = waiting, waiting[0]
+        try:
+            channel = self._channel or self._start()
+            if self._sent < min(len(waiting), ahead):
+                channel.send(list(islice(waiting, self._sent, ahead)))
+                self._sent = min(len(waiting), ahead)
+            self._histories[-1].append(request)
+            reply = channel.receive(request, min(self._seconds[request[0]], longest))
+            if reply.keys().isdisjoint(("value", "error", "changed")):
+                raise NoAnswer("malformed", f'wrote {quote(reply)}, with no "value" or "error"')
+        except NoAnswer:
+            self._stop()  # or a late reply would be taken for the next one
+            self.stops += 1
+            raise
+        finally:
+            waiting.popleft()
+        self._sent -= 1
+        return reply
+
+    def _start(self) -> Process | Live:
+        self._channel = channel = self._connect()
+        self._sent = 1  # the greeting is due
+        greeting = channel.receive(None, max(min(self._seconds.values()), 1) * STARTING)
+        self.greeting, self._sent = Greeting.read(greeting, self._seconds), 0
+        return channel
+
+    def _stop(self) -> None:
+        channel, is_idle = self._channel, not self._sent
+        self._channel, self._sent = None, 0
+        if channel:
+            channel.close(is_idle)
+            if not self._state:
+                self._histories.append([])
 
 
-def _talk(channel: Channel, request: str, lines: queue.SimpleQueue[bytes]) -> None:
-    try:
-        channel.requests.write(request.encode())
-        channel.requests.flush()
-        lines.put(channel.replies.readline(MAX_REPLY_BYTES))
-    except (OSError, ValueError):
-        lines.put(b"")
-
-
-def _close(channel: Channel) -> None:
-    for pipe in channel.requests, channel.replies:
-        with suppress(OSError):
-            pipe.close()
-
-
-def open_target(
-    target: Any,
-    command: str | None,
-    dtype: str,
-    factors: Mapping[str, int],
-    timeout: float = TIMEOUT,
-) -> Target:
-    """From a built-in name, a file, a module's name or a live object; or from a command.
-
-    `factors` has the name of each operation, and how many times `timeout` its answer may take.
-    """
-    if (target is None) == (command is None):
-        raise InvalidValueError("give either a target, such as scipy or my_impl.py, or a command")
-    limits = {name: factor * timeout for name, factor in factors.items()}
-    variables = {DTYPE_VARIABLE: dtype}
-    if command is not None:
-        snippet = partial(snippets.for_command, command)
-        return Target(command, partial(Program, command, variables), snippet, limits)
-    if not isinstance(target, str | os.PathLike):
-        name = getattr(target, "__name__", type(target).__name__)
-        return Target(name, partial(Thread, target, list(limits)), snippets.for_object, limits)
-    name = source = os.fspath(target)
-    if isinstance(target, str) and name in peers.PEERS:
-        source = peers.locate(name)
-    elif not (Path(name).is_file() or _is_module_name(name)):
-        known = ", ".join(peers.PEERS)
-        raise InvalidValueError(f"{quote(name)} is no file, module or built-in target ({known})")
-    if source.endswith(".R"):
-        words = ["Rscript", source]
-        snippet = partial(snippets.for_command, shlex.join(words))
-    else:
-        words = [sys.executable, "-P", "-m", "dmref.oracle.targets.worker", source, *limits]
-        variables["PYTHONPATH"] = os.pathsep.join([*sys.path, os.getcwd()])
-        snippet = partial(snippets.for_python, source, dtype)
-    return Target(name, partial(Program, words, variables), snippet, limits)
-
-
-def _is_module_name(name: str) -> bool:
-    """Whether such a module may exist. Only its top package is looked for, as that runs no code."""
-    parts = name.split(".")
-    plausible = all(map(str.isidentifier, parts)) and parts[-1] != "py"
-    here = Path(parts[0]).is_dir() or Path(f"{parts[0]}.py").is_file()
-    return plausible and (here or peers.is_installed(parts[0]))
+def _value(reply: Message) -> Any:
+    if "error" in reply:
+        raise NoAnswer("exception", f"raised {reply['error']}")
+    if "value" not in reply:
+        raise NoAnswer("mutation", f"changed its argument {reply['changed']}")
+    return reply["value"]
