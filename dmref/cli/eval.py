@@ -23,6 +23,7 @@ from dmref.arithmetic import Real
 from dmref.cli import parameters
 from dmref.cli.parameters import FAMILIES, Given
 from dmref.errors import InvalidValueError
+from dmref.text import number
 
 INPUTS = {
     "x": "a count vector, such as 1,2,3 or 0:1,7:2; it implies --n",
@@ -82,7 +83,7 @@ def _evaluate(name: str, given: Given) -> Any:
     _imply_total(given)
     distribution = given.distribution()
     if name == "kl" and "other" in given.texts:
-        given.values["other"] = _sibling(distribution, given.get("other"))
+        given.values["other"] = _with_parameters(distribution, given.get("other"))
     if name == "bayes_factor" and "against_prior" in given.texts and "against" not in given.texts:
         given.values["against"] = type(distribution)(given.get("against_prior"))
     member = getattr(distribution, name)
@@ -102,7 +103,7 @@ def _imply_total(given: Given) -> None:
             given.values["n"] = len(vector) if name == "sequence" else sum(counts)
 
 
-def _sibling(distribution: Any, numbers: list[Fraction]) -> Any:
+def _with_parameters(distribution: Any, numbers: list[Fraction]) -> Any:
     """The distribution of the same family and n that has these parameters."""
     names = [field.name for field in dataclasses.fields(distribution) if field.name != "n"]
     values = [numbers] if len(names) == 1 else numbers
@@ -119,11 +120,10 @@ def _texts(value: Any, digits: int | None) -> Any:
         return {name: _texts(item, digits) for name, item in value.items()}
     if isinstance(value, Iterable):
         return [_texts(item, digits) for item in value]
-    number = Real(value)
-    if not number.is_finite() or (digits and not isinstance(value, int)):
-        return f"{number:#.{digits or 1}g}"
+    if not Real(value).is_finite() or (digits and not isinstance(value, int)):
+        return number(value, digits or 1)
     # Decimal writes whole numbers of any length, where str() stops at 4,300 digits.
-    numerator, denominator = map(Decimal, number.to_fraction().as_integer_ratio())
+    numerator, denominator = map(Decimal, Real(value).to_fraction().as_integer_ratio())
     return f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
 
 
@@ -133,7 +133,6 @@ def _lines(texts: Any) -> Iterator[str]:
         yield from (f"{name}: {line}" for name, part in texts.items() for line in _lines(part))
     elif isinstance(texts, str):
         yield texts
-    elif texts and not isinstance(texts[-1], str):
-        yield from (line for part in texts for line in _lines(part))
     else:
-        yield " ".join(line for part in texts for line in _lines(part))
+        lines = [line for part in texts for line in _lines(part)]
+        yield from lines if texts and not isinstance(texts[-1], str) else [" ".join(lines)]

@@ -14,18 +14,18 @@ examples:
 import argparse
 import json
 import sys
-from fractions import Fraction
-from typing import Any
 
 from dmref import DirichletMixture
-from dmref.cli import INTERRUPTED, em_options, mixture_report, reading, single_report
+from dmref.cli import INTERRUPTED, em_options, reading
 from dmref.cli.outputs import check_outputs, model_files
+from dmref.cli.report import data, tables, text
+from dmref.cli.report.layout import write_records
 from dmref.counts import Counts
 from dmref.errors import InvalidValueError
 from dmref.estimation import single
-from dmref.estimation.mixture import Interrupted, fit_mixture, score
+from dmref.estimation.mixture import Interrupted, MixtureFit, fit_mixture, score
+from dmref.estimation.mixture.em.methods import checked_method
 from dmref.estimation.mixture.optimum.finish import SPARE_DIGITS, stand_in
-from dmref.estimation.prior import GammaPrior
 from dmref.files.models import read_model, write_mixture
 
 
@@ -39,7 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--summary", metavar="FILE", help="write a line for each component, as CSV or FILE.json")
     add("--json", action="store_true", help="report as JSON")
     em_options.add_options(parser)
-    single_report.add_options(parser)
+    add = parser.add_argument_group("one distribution only").add_argument
+    add("--shares", metavar="FILE", help="write each row's empirical-Bayes shares")
+    add("--draws", type=int, metavar="N", help="sample alpha's posterior, N draws in 4 chains")
     reading.add_options(parser)
 
 
@@ -47,74 +49,64 @@ def run(arguments: argparse.Namespace) -> int:
     outputs = [arguments.responsibilities, arguments.summary, arguments.shares]
     outputs += model_files(arguments.model)
     check_outputs(outputs, [arguments.data, arguments.vocabulary])
-    if arguments.digits is not None and arguments.digits < 1:
+    if em_options.digits(arguments) < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {arguments.digits}")
     if arguments.components is None and arguments.start is None:
         arguments.components = 1
     em_only = arguments.start, arguments.strength, arguments.iterations, arguments.epsilon
     is_single = arguments.components == 1 and arguments.method in (None, "ml", "map")
-    if is_single and all(value is None for value in em_only):
-        return _one_distribution(arguments)
-    if arguments.shares or arguments.draws is not None:
+    is_single = is_single and all(value is None for value in em_only)
+    if not is_single and (arguments.shares or arguments.draws is not None):
         raise InvalidValueError("--shares and --draws are for one distribution, not for EM")
-    return _mixture(arguments)
-
-
-def _mixture(arguments: argparse.Namespace) -> int:
     start, names = (None, None) if arguments.start is None else read_model(arguments.start)
-    counts, status = reading.read(arguments.data, arguments).ordered_like(names), 0
-    try:
-        with em_options.options(arguments) as options:
-            fit = fit_mixture(counts, arguments.components, start=start, **options)
-    except Interrupted as interruption:
-        fit, status = interruption.fit, INTERRUPTED
-    _save(fit.mixture, arguments.model, fit.counts.category_names or names)
-    digits = max(mixture_report.SHOWN_DIGITS, fit.digits)
-    report = mixture_report.summary(fit, digits)
-    if arguments.responsibilities:
-        mixture_report.write_responsibilities(arguments.responsibilities, fit, digits)
+    counts = reading.read(arguments.data, arguments).ordered_like(names)
+    fit = _fit_one(counts, arguments) if is_single else _fit_mixture(counts, start, arguments)
+    digits = max(data.SHOWN_DIGITS, arguments.digits or 0)
+    if arguments.model or arguments.responsibilities:
+        scored = fit if isinstance(fit, MixtureFit) else score(_model(fit, counts, digits), counts)
+        _save(scored.mixture, arguments.model, scored.counts.category_names or names)
+        if arguments.responsibilities:
+            tables.write_responsibilities(arguments.responsibilities, scored, digits)
+    report = data.fit_report(fit, counts, (is_single and arguments.digits) or digits)
+    if arguments.shares and isinstance(fit, single.Fit):
+        tables.write_shares(arguments.shares, fit, counts, arguments.digits or digits)
+    if arguments.draws is not None:
+        settings = {"prior": fit.prior, "draws": arguments.draws, "seed": arguments.seed}
+        report["posterior"] = data.posterior_report(single.sample_posterior(counts, **settings))
+    return _publish(report, arguments)
+
+
+def _publish(report: data.Report, arguments: argparse.Namespace) -> int:
+    if report.get("boundary") and arguments.model:
+        print(text.STAND_IN, file=sys.stderr)
     if arguments.summary:
-        mixture_report.write_records(arguments.summary, report["components"])
+        write_records(arguments.summary, report["components"])
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
-        mixture_report.show(report, fit)
-    return status
+        text.show(report)
+    return INTERRUPTED if report.get("stopped") == "interrupted" else 0
 
 
-def _one_distribution(arguments: argparse.Namespace) -> int:
+def _fit_mixture(
+    counts: Counts, start: DirichletMixture | None, arguments: argparse.Namespace
+) -> MixtureFit:
+    try:
+        with em_options.options(arguments) as options:
+            return fit_mixture(counts, arguments.components, start=start, **options)
+    except Interrupted as interruption:
+        return interruption.fit
+
+
+def _fit_one(counts: Counts, arguments: argparse.Namespace) -> single.Fit:
     prior = em_options.prior(arguments)
-    if prior and arguments.method == "ml":
-        raise InvalidValueError("a prior belongs to the method map, not to ml")
-    counts = reading.read(arguments.data, arguments)
-    fit = single.fit(counts, prior=prior or (GammaPrior() if arguments.method == "map" else None))
-    digits = max(mixture_report.SHOWN_DIGITS, arguments.digits or 0)
-    if arguments.model or arguments.responsibilities:
-        model = _as_mixture(fit, counts, digits)
-        _save(model, arguments.model, counts.category_names)
-        if fit.boundary and arguments.model:
-            print(mixture_report.STAND_IN, file=sys.stderr)
-        if arguments.responsibilities:
-            scored = score(model, counts)
-            mixture_report.write_responsibilities(arguments.responsibilities, scored, digits)
-    report: dict[str, Any] = {"method": "map" if fit.prior else "ml"}
-    report |= single_report.summary(fit, counts, arguments)
-    if arguments.summary:
-        record = {"component": 1, "weight": "1"}
-        record |= {key: report[key] for key in ("concentration", "boundary")}
-        mixture_report.write_records(arguments.summary, [record])
-    if arguments.json:
-        print(json.dumps(report | {"trace": [float(fit.loglik)]}, indent=2))
-    else:
-        single_report.show(report)
-    return 0
+    method = checked_method(arguments.method or ("map" if prior else "ml"), prior, None)
+    return single.fit(counts, prior=method.prior)
 
 
-def _as_mixture(fit: single.Fit, counts: Counts, digits: int) -> DirichletMixture:
+def _model(fit: single.Fit, counts: Counts, digits: int) -> DirichletMixture:
     if fit.boundary:
-        total = Fraction(
-            stand_in(fit.boundary, sum(counts.frequencies), max(counts.totals), digits)
-        )
+        total = stand_in(fit.boundary, sum(counts.frequencies), max(counts.totals), digits)
         alpha = tuple(share * total for share in fit.shares)
     else:
         alpha = fit.alpha

@@ -13,12 +13,16 @@ import argparse
 import json
 from typing import Any
 
-from dmref.cli import mixture_report, reading
+from dmref.cli import reading
 from dmref.cli.outputs import check_outputs, model_paths
+from dmref.cli.report.data import SHOWN_DIGITS
+from dmref.cli.report.layout import show_lines
+from dmref.cli.report.tables import write_responsibilities
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture import score
 from dmref.estimation.mixture.scoring import split_draws, total_draws
 from dmref.files.models import read_model
+from dmref.text import number
 
 LABELS = {
     "loglik": "log-likelihood",
@@ -35,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("data", help="the counts")
     add("--held", metavar="FILE", help="the held part of each row, for completion perplexity")
     add("--seed", type=int, default=0, help="for halving the rows without --held (default 0)")
-    add("--digits", type=int, default=mixture_report.SHOWN_DIGITS, help="(default %(default)s)")
+    add("--digits", type=int, default=SHOWN_DIGITS, help="(default %(default)s)")
     add("--responsibilities", metavar="FILE", help="write each row's, as CSV or FILE.json")
     add("--json", action="store_true", help="report as JSON")
     reading.add_options(parser)
@@ -63,10 +67,10 @@ def run(arguments: argparse.Namespace) -> int:
         "completion_perplexity": completion,
     }
     report: dict[str, Any] = {"samples": sum(counts.frequencies), "draws": total_draws(counts)}
-    report |= {k: None if v is None else mixture_report.text(v, digits) for k, v in values.items()}
+    report |= {k: None if v is None else number(v, digits) for k, v in values.items()}
     report["cause"] = scored.why_infinite(held)
     if arguments.responsibilities:
-        mixture_report.write_responsibilities(arguments.responsibilities, scored, digits)
+        write_responsibilities(arguments.responsibilities, scored, digits)
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
@@ -74,5 +78,5 @@ def run(arguments: argparse.Namespace) -> int:
             report["completion_perplexity"] += (
                 f" (each row halved at random, seed {arguments.seed})"
             )
-        mixture_report.show_lines({label: report[key] for key, label in LABELS.items()})
+        show_lines({label: report[key] for key, label in LABELS.items()})
     return 0

@@ -15,12 +15,16 @@ import re
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.cli import INTERRUPTED, em_options, mixture_report, reading
+from dmref.cli import INTERRUPTED, em_options, reading
 from dmref.cli.outputs import check_outputs, model_files
+from dmref.cli.report.data import SHOWN_DIGITS
+from dmref.cli.report.layout import show_table, write_records
+from dmref.cli.report.text import STOPS
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import Candidate, select
 from dmref.estimation.mixture.fitting import MAX_COMPONENTS
 from dmref.files import write_mixture
+from dmref.text import number, setting
 
 HEADINGS = {
     "loglik": "log-likelihood",
@@ -88,7 +92,7 @@ def _criteria(candidate: Candidate) -> dict[str, Real | None]:
 
 
 def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
-    digits = max(mixture_report.SHOWN_DIGITS, em_options.digits(arguments))
+    digits = max(SHOWN_DIGITS, em_options.digits(arguments))
     table = [_criteria(candidate) for candidate in candidates]
     records = [_record(*pair, digits) for pair in zip(candidates, table, strict=True)]
     best = {}
@@ -97,7 +101,7 @@ def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
         if values and min(values)[0] < float("inf"):
             best[key] = min(values)[1]
     if arguments.summary:
-        mixture_report.write_records(arguments.summary, records)
+        write_records(arguments.summary, records)
     method = candidates[0].fit.method
     if arguments.json:
         print(json.dumps({"method": method, "models": records, "best": best}, indent=2))
@@ -112,23 +116,23 @@ def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
         ]
         notes = [f"strength {record['strength']}"] if record["strength"] else []
         rows.append([str(record["components"]), *cells, ", ".join(notes + record["remarks"])])
-    mixture_report.show_table(rows)
+    show_table(rows)
     print(f"\nMethod {method}. * marks the best by each criterion.")
 
 
 def _record(candidate: Candidate, criteria: dict[str, Real | None], digits: int) -> dict[str, Any]:
     fit = candidate.fit
     remarks = {
-        mixture_report.STOPS[fit.stopped]: not fit.converged,
+        STOPS[fit.stopped]: not fit.converged,
         "a component emptied": fit.emptied,
         "duplicate components": fit.duplicates,
         "a component on a boundary": any(fit.boundaries),
     }
-    texts = {k: None if v is None else mixture_report.text(v, digits) for k, v in criteria.items()}
+    texts = {k: None if v is None else number(v, digits) for k, v in criteria.items()}
     return {
         "components": candidate.components,
         **texts,
-        "strength": fit.strength and mixture_report.text(fit.strength, digits),
+        "strength": fit.strength and setting(fit.strength, digits),
         "converged": fit.converged,
         "remarks": [remark for remark, applies in remarks.items() if applies],
     }

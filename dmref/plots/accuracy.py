@@ -1,19 +1,14 @@
 """The oracle's map of an implementation's correct digits."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from dmref.oracle.accuracy import AccuracyMap
 from dmref.plots.canvas import GREY, label, new_figure
-
-if TYPE_CHECKING:
-    from dmref.oracle.accuracy import AccuracyMap
 
 
 def plot_accuracy(accuracy: AccuracyMap) -> Figure:

@@ -8,14 +8,11 @@ from matplotlib import colormaps
 from matplotlib.colors import CenteredNorm, LogNorm, SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
-from numpy.typing import NDArray
 
 from dmref.arithmetic import natural
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
-from dmref.plots.canvas import category_labels, new_figure
-
-Array = NDArray[Any]
+from dmref.plots.canvas import Array, category_labels, new_figure
 
 TOP, MAX_LABELLED = 30, 100
 DECADES = 4  # of colour, below the largest alpha
@@ -86,14 +83,10 @@ def _colours(tables: list[Array]) -> list[dict[str, Any]]:
     reach = np.abs(tables[-1]).max() or 1
     is_wide = reach > 30 * np.median(np.abs(tables[-1]).max(axis=1))
     linear = 10 ** np.floor(np.log10(reach) - 2)
+    centred = SymLogNorm(linear, vmin=-reach, vmax=reach) if is_wide else CenteredNorm(0, reach)
     return [
         {"cmap": colormaps["YlGnBu"].with_extremes(bad="white"), "norm": LogNorm(lowest, highest)},
-        {
-            "cmap": "RdBu_r",
-            "norm": SymLogNorm(linear, vmin=-reach, vmax=reach)
-            if is_wide
-            else CenteredNorm(0, reach),
-        },
+        {"cmap": "RdBu_r", "norm": centred},
     ]
 
 

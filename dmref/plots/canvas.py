@@ -8,10 +8,14 @@ from typing import Any
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from numpy.typing import NDArray
 
 from dmref.errors import InvalidValueError, quote
 from dmref.files.atomic import write_bytes
 from dmref.files.source import PathLike
+from dmref.text import printable
+
+Array = NDArray[Any]
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#cccccc"
@@ -32,8 +36,8 @@ def label(name: object, longest: int = LONGEST_LABEL) -> str:
     >>> print(label("$5 to $9"))
     \$5 to \$9
     """
-    text = "".join(c if c.isprintable() else " " for c in str(name))
-    if len(text) > longest:  # both ends, since a lineage tells most at its end
+    text = printable(str(name))
+    if len(text) > longest:  # keep both ends, since a taxon's own name is the last of its lineage
         text = f"{text[: longest // 3]}…{text[longest // 3 + 1 - longest :]}"
     return text.replace("$", r"\$")
 
@@ -49,9 +53,7 @@ def category_labels(names: Sequence[str] | None, categories: int, stem: str = ""
 def picture_format(path: PathLike) -> str:
     ending = Path(path).suffix.lower().removeprefix(".")
     if ending not in FigureCanvasBase.get_supported_filetypes():
-        raise InvalidValueError(
-            f"{quote(str(path))} must end in a format, such as .png, .svg or .pdf"
-        )
+        raise InvalidValueError(f"{quote(str(path))} must end in a format, such as .png or .pdf")
     return ending
 
 

@@ -19,7 +19,7 @@ CRITERIA = {
     "bic": ("BIC: lowest", min),
     "held_out": ("held-out log-likelihood: highest", max),
 }
-ROUNDING = 1e-14  # a relative change below this is the floats' noise
+ROUNDING = 1e-14  # a relative change below this is rounding error
 
 
 def plot_trace(fit: Any) -> Figure:
@@ -35,11 +35,10 @@ def plot_trace(fit: Any) -> Figure:
     level, change = figure.subplots(1, 2, sharex=True)
     level.plot(steps, trace, color=BLUE, marker="o" if len(trace) <= 60 else "", markersize=3)
     level.set(xlabel="iteration", ylabel="log-likelihood")
-    _tidy(level)
-    _tidy(change)
-    for name, sizes, style in (("rise", changes, "^"), ("fall", -changes, "v")):
+    _style_axes(level)
+    _style_axes(change)
+    for name, sizes, style, colour in ("rise", changes, "^", BLUE), ("fall", -changes, "v", ORANGE):
         if (shown := sizes > ROUNDING * np.abs(trace[1:])).any():
-            colour = BLUE if name == "rise" else ORANGE
             change.semilogy(steps[1:][shown], sizes[shown], style, c=colour, ms=4, label=name)
             change.legend()
     change.set(xlabel="iteration", ylabel="change in one step")
@@ -70,7 +69,7 @@ def plot_selection(models: Iterable[Any]) -> Figure:
         axes.plot(*best, "o", c=ORANGE, mfc="none", ms=11, mew=1.5)
         axes.set_title(f"{title} at {best[0]}", fontsize="medium")
         axes.margins(0.08, 0.1)
-        _tidy(axes)
+        _style_axes(axes)
     for axes in panels[-1]:
         axes.set_xlabel("components")
     return figure
@@ -89,7 +88,7 @@ def _float(value: Any) -> float:
     return number if math.isfinite(number) else math.nan
 
 
-def _tidy(axes: Any) -> None:
+def _style_axes(axes: Any) -> None:
     open_frame(axes)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     axes.ticklabel_format(axis="y", useOffset=False, scilimits=(-5, 9))

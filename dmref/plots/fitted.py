@@ -6,16 +6,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
 from dmref.arithmetic import Real
 from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture, count_vectors
 from dmref.errors import InvalidValueError, TooLargeError, quote
 from dmref.estimation.single import fit
-from dmref.plots.canvas import BLUE, GREY, ORANGE, label, new_figure, open_frame
-
-Array = NDArray[Any]
+from dmref.plots.canvas import BLUE, GREY, ORANGE, Array, label, new_figure, open_frame
 
 BINS = 30
 MAX_TOTAL, MAX_TERMS = 10**7, 10**9
@@ -34,11 +31,16 @@ def plot_fitted(
     for row, times in zip(counts.rows, counts.frequencies, strict=True):
         pooled.update({k: x * times for k, x in row.items() if times})
     k = _category(counts, pooled, category)
-    seen = Counter[tuple[int, int]]()
+    seen, totals = Counter[tuple[int, int]](), Counter[int]()
     for row, n, times in zip(counts.rows, counts.totals, counts.frequencies, strict=True):
         if n and times:
             seen[row.get(k, 0), n] += times
-    totals = _totals(seen)
+            totals[n] += times
+    if max(totals) > MAX_TOTAL or sum(totals) > MAX_TERMS:
+        raise TooLargeError(
+            f"this picture's limit is a total of {MAX_TOTAL:,} in a row, and {MAX_TERMS:,} "
+            "over the distinct totals; draw a subsample"
+        )
     edges, bin_of = _bins(seen, totals)
 
     def expected(components: list[tuple[float, float, float]]) -> Array:
@@ -72,18 +74,6 @@ def _category(counts: Counts, pooled: Counter[int], wanted: int | str | None) ->
     if wanted not in (names := counts.category_names or ()):
         raise InvalidValueError(f"no category is named {quote(wanted)}; there are {quote(names)}")
     return names.index(wanted)
-
-
-def _totals(seen: Counter[tuple[int, int]]) -> Counter[int]:
-    totals = Counter[int]()
-    for (_, n), times in seen.items():
-        totals[n] += times
-    if max(totals) > MAX_TOTAL or sum(totals) > MAX_TERMS:
-        raise TooLargeError(
-            f"this picture's limit is a total of {MAX_TOTAL:,} in a row, and {MAX_TERMS:,} "
-            "over the distinct totals; draw a subsample"
-        )
-    return totals
 
 
 def _bins(

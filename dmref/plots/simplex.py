@@ -7,11 +7,12 @@ from typing import Any
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
-from dmref.arithmetic import Real, natural
+from dmref.arithmetic import natural
 from dmref.distributions import DirichletMixture, DirichletMultinomial, Multinomial
 from dmref.distributions.count_vectors import compositions
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
 from dmref.plots.canvas import category_labels, new_figure
+from dmref.text import setting
 
 Distribution = DirichletMultinomial | Multinomial | DirichletMixture
 
@@ -81,5 +82,5 @@ def _draw(axes: Any, distribution: Distribution, n: int, corners: list[str]) -> 
 def _title(distribution: Distribution) -> str:
     if isinstance(distribution, DirichletMixture):
         return f"a mixture of {len(distribution.weights)}"
-    values = ", ".join(f"{Real(value):.3g}" for value in distribution.weights)
+    values = ", ".join(setting(value, 3) for value in distribution.weights)
     return f"{'p' if isinstance(distribution, Multinomial) else 'alpha'} = ({values})"

@@ -32,7 +32,7 @@ def test_the_model_written_is_the_model_scored(command):
     fitted = report(command, "fit", "-M", 2, "t.csv", "m", "--digits", 40, *QUICK)
     scored = report(command, "score", "m", "t.csv", "--digits", 40)
     assert fitted["converged"] and fitted["method"] == "map" and float(fitted["residual"]) <= 1e-40
-    assert fitted["loglik"] == scored["loglik"] == f"{score(read_mixture('m'), ROWS).loglik:.40g}"
+    assert fitted["loglik"] == scored["loglik"] == f"{score(read_mixture('m'), ROWS).loglik:#.40g}"
 
 
 def test_names_reach_every_result_as_text(command):
@@ -58,7 +58,7 @@ def test_a_short_run_says_so_and_resumes(command):
 
 def test_one_component_is_the_proved_fit(command):
     fitted = report(command, "fit", "t.csv", "m")
-    assert fitted["alpha"] == [f"{a:.12g}" for a in fit(ROWS).alpha]
+    assert fitted["alpha"] == [f"{a:#.12g}" for a in fit(ROWS).alpha]
     assert report(command, "score", "m", "t.csv")["loglik"] == fitted["loglik"]
 
 
@@ -68,7 +68,7 @@ def test_an_infinite_concentration_is_written_as_a_finite_one(command, flags):
     _, out, err = command("fit", "even.csv", "m", *flags)
     assert "multinomial" in out and "finite A with the same likelihood" in out + err
     limit = fit([[5, 5]] * 6).loglik
-    assert report(command, "score", "m", "even.csv")["loglik"] == f"{limit:.12g}"
+    assert report(command, "score", "m", "even.csv")["loglik"] == f"{limit:#.12g}"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_score_gives_the_cause_of_an_infinite_perplexity(command):
     status, out, _ = command("score", "m", "t.csv", "--responsibilities", "r.json")
     assert status == 0 and " inf\n" in out and "category 'bee', whose alpha is 0" in out
     given = [record["component 1"] for record in json.loads(Path("r.json").read_text())]
-    assert given == [None if row[1] else "1" for row in ROWS]
+    assert given == [None if row[1] else "1.00000000000" for row in ROWS]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
@@ -127,4 +127,4 @@ def test_ctrl_c_keeps_the_best_model_so_far(jobs):
     assert process.returncode == 130 and "Traceback" not in err
     result = json.loads(out)
     assert result["stopped"] == "interrupted"
-    assert result["loglik"] == f"{score(read_mixture('m'), ROWS).loglik:.12g}"
+    assert result["loglik"] == f"{score(read_mixture('m'), ROWS).loglik:#.12g}"

@@ -1,0 +1,23 @@
+"""How numbers and other people's words are written, in every report and picture."""
+
+from dmref.arithmetic import Number, Real
+
+
+def number(value: Number, digits: int) -> str:
+    """A result, correctly rounded. Trailing zeros are right digits too, and stay.
+
+    >>> number("1/4", 4), number(1234, 4), number(1234, 1), number(0, 4)
+    ('0.2500', '1234', '1e+03', '0')
+    """
+    text = f"{Real(value):#.{digits}g}".replace(".e", "e").removesuffix(".")
+    return text if text.strip("0.") else "0"
+
+
+def setting(value: Number, digits: int = 12) -> str:
+    """A value that was chosen and not computed, which needs no trailing zeros."""
+    return f"{Real(value):.{digits}g}"
+
+
+def printable(text: str) -> str:
+    """Text from a file or another program, with no character that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
