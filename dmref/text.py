@@ -1,5 +1,7 @@
 """How numbers and other people's words are written, in every report and picture."""
 
+from decimal import Decimal
+
 from dmref.arithmetic import Number, Real
 
 
@@ -11,6 +13,19 @@ def number(value: Number, digits: int) -> str:
     """
     text = f"{Real(value):#.{digits}g}".replace(".e", "e").removesuffix(".")
     return text if text.strip("0.") else "0"
+
+
+def rounded_number(rounded: Decimal, digits: int) -> str:
+    """The same text, far quicker, for a result that is already rounded to so many digits.
+
+    >>> rounded_number(Decimal("0.25"), 4), rounded_number(Decimal("2.5e-7"), 3)
+    ('0.2500', '2.50e-07')
+    """
+    if not rounded:
+        return "0"
+    if -4 <= (exponent := rounded.adjusted()) < digits:
+        return f"{rounded:.{digits - 1 - exponent}f}"
+    return f"{rounded:.{digits - 1}e}".partition("e")[0] + f"e{exponent:+03}"
 
 
 def setting(value: Number, digits: int = 12) -> str:

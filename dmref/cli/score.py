@@ -11,16 +11,19 @@ examples:
 
 import argparse
 import json
+import math
 from typing import Any
 
 from dmref.cli import reading
+from dmref.cli.em_options import Meter
 from dmref.cli.outputs import check_outputs, model_paths
 from dmref.cli.report.data import SHOWN_DIGITS
 from dmref.cli.report.layout import show_lines
 from dmref.cli.report.tables import write_responsibilities
+from dmref.counts import Counts
 from dmref.errors import InvalidValueError
-from dmref.estimation.mixture import score
-from dmref.estimation.mixture.scoring import split_draws, total_draws
+from dmref.estimation.mixture import Score, score
+from dmref.estimation.mixture.scoring import NothingToPredict, total_draws
 from dmref.files.models import read_model
 from dmref.text import number
 
@@ -53,30 +56,39 @@ def run(arguments: argparse.Namespace) -> int:
     check_outputs([arguments.responsibilities], inputs)
     mixture, names = read_model(arguments.model)
     counts = reading.read(arguments.data, arguments).ordered_like(names)
-    scored, held = score(mixture, counts), None
-    if arguments.held is None:
-        seen, part = split_draws(scored.counts, arguments.seed)
-        completion = score(mixture, seen).completion_perplexity(part) if total_draws(part) else None
-    else:
+    held = None
+    if arguments.held is not None:
         held = reading.read(arguments.held, arguments).ordered_like(names)
-        completion = scored.completion_perplexity(held)
-    values = {
-        "loglik": scored.loglik,
-        "sequence_loglik": scored.sequence_loglik,
-        "perplexity": scored.perplexity if total_draws(counts) else None,
-        "completion_perplexity": completion,
-    }
-    report: dict[str, Any] = {"samples": sum(counts.frequencies), "draws": total_draws(counts)}
-    report |= {k: None if v is None else number(v, digits) for k, v in values.items()}
-    report["cause"] = scored.why_infinite(held)
-    if arguments.responsibilities:
-        write_responsibilities(arguments.responsibilities, scored, digits)
+    with Meter() as meter:
+
+        def progress(stage: str, done: int, rows: int) -> None:
+            meter(f"{stage} {rows:,} rows", done, math.nan)
+
+        scored = score(mixture, counts, progress=progress)
+        report = _summary(scored, held, arguments.seed, digits)
+        if arguments.responsibilities:
+            write_responsibilities(arguments.responsibilities, scored, digits)
     if arguments.json:
         print(json.dumps(report, indent=2))
     else:
-        if held is None and completion is not None:
+        if held is None and report["completion_perplexity"]:
             report["completion_perplexity"] += (
                 f" (each row halved at random, seed {arguments.seed})"
             )
         show_lines({label: report[key] for key, label in LABELS.items()})
     return 0
+
+
+def _summary(scored: Score, held: Counts | None, seed: int, digits: int) -> dict[str, Any]:
+    draws = total_draws(scored.counts)
+    values = {"loglik": scored.loglik, "sequence_loglik": scored.sequence_loglik}
+    if draws:
+        values["perplexity"] = scored.perplexity
+    try:
+        values["completion_perplexity"] = scored.completion_perplexity(held, seed=seed)
+    except NothingToPredict:
+        if held is not None:
+            raise
+    report = {"samples": sum(scored.counts.frequencies), "draws": draws} | dict.fromkeys(LABELS)
+    texts = {name: number(value, digits) for name, value in values.items()}
+    return report | texts | {"cause": scored.why_infinite(held)}

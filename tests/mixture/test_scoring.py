@@ -6,14 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from scipy import stats
 
-from dmref import DirichletMixture, InvalidValueError, Real, score, select
+from dmref import DirichletMixture, InvalidValueError, Real, score, select, textbook
 from dmref.arithmetic import multinomial_coefficient, product, total
 from dmref.counts import as_counts
-from dmref.estimation.mixture.evaluation import Rounded
-from dmref.estimation.mixture.scoring import split_draws
+from dmref.estimation.mixture import evaluation
+from dmref.estimation.mixture.completion import split_draws
+from dmref.text import number
 from tests.mixture.cases import ROWS, TWO_TOPICS, problems
 
 
@@ -30,12 +32,11 @@ def test_a_score_is_correctly_rounded(problem):
     assert result.responsibilities[0] == mixture.responsibilities(rows[0])
 
 
-@pytest.mark.parametrize("row", [[3, 0, 12], [700, 1, 5_000], [10**12 - 1, 0, 1]])
+@pytest.mark.parametrize("row", [[3, 0, 12], [0, 151, 152], [700, 1, 5_000], [10**12 - 1, 0, 1]])
 @pytest.mark.parametrize("alpha", [["1/3", 2, "1/7"], [1e300, 1e-300, 1], [5e-324, 1, 1e-17]])
 def test_an_enclosure_holds_the_true_value(row, alpha):
     mixture = DirichletMixture(["1/3", "2/3"], [alpha, [1, 1, "1/9"]])
-    evaluation = score(mixture, [row]).evaluation
-    ours = evaluation.real(Rounded.probability, (((0,), 1),)).enclosure(20)
+    ours = score(mixture, [row]).evaluation.likelihood.enclosure(20)
     true = (mixture.pmf(row) / multinomial_coefficient(row)).enclosure(400)
     shift = ours.exponent - true.exponent
     assert ours.low << shift <= true.low <= true.high <= ours.high << shift
@@ -61,13 +62,84 @@ def test_completion_scores_each_held_draw_without_updating():
         score(TWO_TOPICS, seen).completion_perplexity(held[:1])
 
 
-def test_halves_are_fair_and_add_up():
-    counts = as_counts([[2, 10**9]] * 400)
-    seen, held = split_draws(counts, 0)
+def halves(counts, seed):
+    parts = zip(*split_draws(counts.rows, seed), strict=True)
+    return [as_counts(rows, counts.frequencies, counts.categories) for rows in parts]
+
+
+@pytest.mark.parametrize("large", [900, 1_001, 10**5 + 3, 10**9])
+def test_halves_are_fair_and_add_up(large):
+    counts = as_counts([[2, large]] * 400)
+    seen, held = halves(counts, 0)
     assert (np.array(seen.dense()) + held.dense() == counts.dense()).all()
     pairs = np.bincount([row[0] for row in seen.dense()])
     assert stats.chisquare(pairs, [100, 200, 100]).pvalue > 1e-4
-    assert abs(sum(row[1] for row in seen.rows) - 2e11) < 5 * math.sqrt(1e11)
+    z = [(row[1] - large / 2) / math.sqrt(large / 4) for row in seen.rows]
+    assert stats.kstest(z, "norm").pvalue > 1e-4 and abs(np.mean(z)) < 0.2
+
+
+@given(problems(largest=2_000))
+def test_completion_without_held_rows_predicts_the_other_half(problem):
+    mixture, rows, frequencies = problem
+    seen, held = halves(as_counts(rows, frequencies), 7)
+    assume(any(held.rows))
+    logs = total(
+        f * n * mixture.predictive(x)[k].log()
+        for x, y, f in zip(seen.rows, held.rows, frequencies, strict=True)
+        for k, n in y.items()
+    )
+    expected = (-logs / int(np.dot(held.totals, frequencies))).exp()
+    ours = score(mixture, rows, frequencies).completion_perplexity(seed=7)
+    assert ours.to_decimal(45) == expected.to_decimal(45)
+
+
+def test_the_size_of_a_block_plays_no_part(monkeypatch):
+    def figures(progress):
+        result = score(TWO_TOPICS, ROWS, range(len(ROWS)), progress=progress)
+        values = result.loglik, result.completion_perplexity()
+        return [value.to_decimal(20) for value in values], list(result.rounded_responsibilities(9))
+
+    whole, calls = figures(None), []
+    monkeypatch.setattr(evaluation, "BLOCK_CELLS", 50)
+    assert figures(lambda *call: calls.append(call)) == whole
+    done = [done for stage, done, rows in calls if (stage, rows) == ("completing", len(ROWS))]
+    assert len(done) > 2 and done == sorted(done) and done[-1] == len(ROWS)
+
+
+@given(problems(largest=300), st.sampled_from([1, 2, 12, 40]))
+def test_the_quick_texts_are_those_of_the_exact_values(problem, digits):
+    mixture, rows, _ = problem
+    result = score(mixture, rows)
+    for texts, exact in [
+        (result.rounded_responsibilities(digits), mixture.responsibilities),
+        (result.rounded_posterior_shares(digits), mixture.predictive),
+    ]:
+        assert list(texts) == [[number(value, digits) for value in exact(row)] for row in rows]
+    for i, row in enumerate(rows):
+        r = textbook.responsibilities(row, mixture.weights, mixture.alphas)
+        assert result.assignments[i] == r.index(max(r))
+    assert list(result.posterior_shares(0)) == textbook.predictive(
+        rows[0], mixture.weights, mixture.alphas
+    )
+
+
+@pytest.mark.parametrize("others", [0, 4_000])
+def test_a_rows_responsibilities_do_not_depend_on_the_other_rows(others):
+    mirrored = DirichletMixture(["1/8", "1/8", "3/4"], [[1.1, 7, 0], [7, 1.1, 0], [0, 1, 1]])
+    rows = [[50_000, 50_000, 0], [0, 0, 5], [9_000, 1, 0], *[[1, 2, 0]] * others]
+    result = score(mirrored, rows)
+    tied, certain, lopsided = result.responsibilities[:3]
+    assert tied == (Fraction(1, 2), Fraction(1, 2), 0) and certain == (0, 0, 1)
+    assert sum(lopsided) == 1 and max(lopsided) <= 1
+    assert result.assignments[:3] == (0, 2, 1)
+    alike = DirichletMixture(["1/8", "3/8", "1/2"], [[1.1, 7, 1]] * 3)
+    assert next(score(alike, rows).rounded_responsibilities(2)) == ["0.12", "0.38", "0.50"]
+
+
+def test_a_near_tie_is_assigned_exactly():
+    nudge = Fraction(1, 10**60)
+    mixture = DirichletMixture([0.5, 0.5], [[1, 1], [1 + nudge, 1]])
+    assert score(mixture, [[3, 0], [0, 3], [0, 0]]).assignments == (1, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +157,8 @@ def test_an_impossible_word_is_never_skipped(row, cause):
     assert cause in result.why_infinite() and "Fit with" in result.why_infinite()
     with pytest.raises(InvalidValueError, match="sample 2 has probability 0"):
         _ = result.responsibilities
+    assert result.assignments == (0, None)
+    assert list(result.rounded_responsibilities(3)) == [["0.500", "0.500"], None]
     possible, held = score(mixture, [{1: 2}, {0: 1}]), [{1: 1}, row]
     assert possible.why_infinite() is None
     assert possible.completion_perplexity(held) == math.inf

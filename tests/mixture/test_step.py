@@ -125,5 +125,5 @@ def test_an_empty_component_keeps_its_alphas():
 
 
 def test_a_step_that_is_too_large_is_refused():
-    with pytest.raises(TooLargeError, match="fit_mixture"):
+    with pytest.raises(TooLargeError, match="digits=30"):
         em_step(TWO_TOPICS, [[10**9, 1, 1]])

@@ -1,47 +1,85 @@
-"""Rising factorials and harmonic sums in Decimals, to the precision of the current context."""
+"""Rising factorials and harmonic sums in Decimals, to the precision of the current context.
+
+Each function takes counts in rising order, and continues each value from the one before. A short
+gap is covered term by term, and a long one by Stirling's series, so a large count costs no more
+than a small one. Either way, a value at the count n has the error of at most 6 n roundings.
+"""
 
 import math
 from collections.abc import Sequence
 from decimal import Decimal, getcontext
-from fractions import Fraction
+from operator import mul
 
-from dmref.arithmetic.special.functions import rising
-from dmref.arithmetic.special.harmonic import harmonic
+from dmref.arithmetic.rounding import bits_for, decimal_context
+from dmref.arithmetic.special.stirling import stirling, threshold
 
-MOST_FACTORS, MOST_TERMS = 1_000, 250  # past these, Stirling's series is quicker
+MOST_FACTORS, MOST_TERMS = 150, 40  # past these gaps, Stirling's series is quicker
+SPARE_BITS = 16  # with these, the series is off by less than one rounding
 
 
 def risings(a: Decimal, counts: Sequence[int]) -> list[Decimal]:
-    """a^(n) for each count n. The counts increase, so each value continues the one before.
+    """a^(n) for each count n.
 
     >>> risings(Decimal(3), [1, 4])
     [Decimal('3'), Decimal('360')]
     """
     values, value, done = [], Decimal(1), 0
     for n in counts:
-        if n - done > MOST_FACTORS:
-            value *= rising(Fraction(a) + done, n - done).to_decimal(getcontext().prec)
-        else:
-            value = math.prod([a + j for j in range(done, n)], start=value)
+        stop = n if n - done <= MOST_FACTORS else _series_start(a, done, n)
+        value = math.prod([a + j for j in range(done, stop)], start=value)
+        if stop < n:
+            value *= _series_difference(0, a + stop, n - stop).exp()
         values.append(value)
         done = n
     return values
+
+
+def harmonics(a: Decimal, counts: Sequence[int]) -> tuple[list[Decimal], list[Decimal]]:
+    """H(a, n) for each count n, and the same with the terms of each H squared.
+
+    >>> harmonics(Decimal(1), [1, 2])
+    ([Decimal('1'), Decimal('1.5')], [Decimal('1'), Decimal('1.25')])
+    """
+    firsts, seconds = [], []
+    first, second, done = Decimal(0), Decimal(0), 0
+    for n in counts:
+        stop = n if n - done <= MOST_TERMS else _series_start(a, done, n)
+        terms = [1 / (a + j) for j in range(done, stop)]
+        first, second = sum(terms, first), sum(map(mul, terms, terms), second)
+        if stop < n:
+            first -= _series_difference(1, a + stop, n - stop)
+            second -= _series_difference(2, a + stop, n - stop)
+        firsts.append(first)
+        seconds.append(second)
+        done = n
+    return firsts, seconds
 
 
 def harmonic_sums(
     a: Decimal, counts: Sequence[int], weights: Sequence[Decimal]
 ) -> tuple[Decimal, Decimal]:
     """The sum of weight * H(a, count), and the same with the terms of each H squared."""
-    first = second = h1 = h2 = Decimal(0)
-    done, digits = 0, getcontext().prec
-    for n, weight in zip(counts, weights, strict=True):
-        if not weight:
-            continue
-        if n - done > MOST_TERMS:
-            h1 += harmonic(Fraction(a) + done, n - done).to_decimal(digits)
-            h2 += harmonic(Fraction(a) + done, n - done, 2).to_decimal(digits)
-        else:
-            terms = [1 / (a + j) for j in range(done, n)]
-            h1, h2 = sum(terms, h1), sum([term * term for term in terms], h2)
-        first, second, done = first + weight * h1, second + weight * h2, n
+    used = [n for n, weight in zip(counts, weights, strict=True) if weight]
+    first, second = (
+        sum(map(mul, filter(None, weights), h), Decimal(0)) for h in harmonics(a, used)
+    )
     return first, second
+
+
+def _places(order: int, z: int) -> int:
+    """Binary places that give a term 1/z^order, or a log, the precision of the context."""
+    places = bits_for(getcontext().prec) + order * z.bit_length() + SPARE_BITS
+    return places + -places % 32  # few distinct precisions, so that the series' tables are reused
+
+
+def _series_start(a: Decimal, done: int, n: int) -> int:
+    """The first j from `done` to n at which a + j is large enough for Stirling's series."""
+    return min(n, max(done, threshold(_places(2, int(a) + n + 1)) - int(a)))
+
+
+def _series_difference(order: int, z: Decimal, gap: int) -> Decimal:
+    """The change from z to z + gap in log-gamma, minus digamma or trigamma, with spare digits."""
+    (p, q), places = z.as_integer_ratio(), _places(order, int(z) + 1)
+    start = stirling(order, p, q, places)  # first, since the cache still holds it from the last gap
+    units = stirling(order, p + gap * q, q, places) - start
+    return decimal_context(units.bit_length() // 3 + 1).divide(units, 1 << places)

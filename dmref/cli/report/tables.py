@@ -15,12 +15,11 @@ MAX_SHARES = 10**6
 def write_responsibilities(path: str, scored: Score, digits: int) -> None:
     samples = scored.counts.sample_names or range(1, len(scored.counts) + 1)
     columns = [f"component {m + 1}" for m in range(len(scored.mixture.weights))]
-    impossible, records = set(scored.impossible_rows), []
-    for i, (sample, row) in enumerate(zip(samples, scored.counts.rows, strict=True)):
-        values: list[str | None] = [None] * len(columns)
-        if i not in impossible:
-            values = [number(r, digits) for r in scored.evaluation.mixture.responsibilities(row)]
-        records.append({"sample": sample, **dict(zip(columns, values, strict=True))})
+    missing = [None] * len(columns)
+    records = [
+        {"sample": sample, **dict(zip(columns, texts or missing, strict=True))}
+        for sample, texts in zip(samples, scored.rounded_responsibilities(digits), strict=True)
+    ]
     write_records(path, records)
 
 

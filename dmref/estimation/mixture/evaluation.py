@@ -1,162 +1,195 @@
-"""A mixture on a data set, as `Real`s: the fast kernel in Decimals, with a bound on its error.
+"""A mixture on a data set, as `Real`s: EM's passes in Decimals, with a bound on their rounding."""
 
-Every quantity here is made of sums, products and quotients of positive numbers, so nothing
-cancels: after n roundings of relative size u it is off by under 2 n u of itself (for n u <= 1/4).
-A factor A + j has had at most K + 2 roundings, and its multiplication is one more. A row has 2 N
-factors, so its probability has had under R = 2 (N + 4) (K + M + 4). A responsibility has had
-2 R + 1, and sums of responsibilities times terms of H(a, n), over D rows, under 4 R + D.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain, compress
 from typing import Any
 
-from dmref.arithmetic import Interval, Real, decimal_context, enclosed, product
-from dmref.arithmetic import multinomial_coefficient as coefficient
+from dmref.arithmetic import Real, multinomial_coefficient, product
+from dmref.arithmetic.expressions.symbolic import OverBudget
+from dmref.arithmetic.special.decimals import risings
 from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
+from dmref.errors import TooLargeError
 from dmref.estimation.mixture.em import kernel
-from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic, Values
+from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic
 from dmref.estimation.mixture.em.data import Data, Row
 from dmref.estimation.mixture.em.kernel import ExpectedCounts, Model
+from dmref.estimation.mixture.rounding_error import (
+    FIRST_BITS,
+    PowerProduct,
+    Powers,
+    digits_for,
+    row_roundings,
+)
 
-MAX_EXACT_CELLS = 10_000  # past this, cells times components, no exact value is looked for
-WORD_DIGITS = 19  # Decimal works in words of so many digits
+BLOCK_CELLS = 200_000  # rows are taken in blocks of about so many counts, to spare memory
+MAX_EXACT_CELLS = 10_000  # past this, cells times components, no exact likelihood is looked for
+MAX_WORK = 10**13  # cells times components times digits squared: a minute or two
 
-
-class Rounded:
-    """The quantities at one precision. Call its methods inside `arithmetic.context()`."""
-
-    def __init__(self, mixture: DirichletMixture, data: Data, digits: int) -> None:
-        self.data, self.arithmetic = data, DecimalArithmetic(digits)
-        self.model = Model.of(mixture, self.arithmetic)
-        with self.arithmetic.context():
-            self.totals = [sum(alpha) for alpha in self.model.alphas]
-            self.joint = list(zip(*kernel.joint(data, self.model, self.arithmetic), strict=True))
-            self.evidence: Values = [sum(row) for row in self.joint]
-
-    def probability(self, i: int) -> Any:
-        """The probability of row i as a sequence."""
-        return self.evidence[i]
-
-    def responsibility(self, i: int, m: int) -> Any:
-        return self.joint[i][m] / self.evidence[i]
-
-    def predictive(self, i: int, k: int) -> Any:
-        """P(next is k | row i) = sum_m r_im (alpha_mk + x_k) / (A_m + N)."""
-        x, n = self.data.rows[i].get(k, 0), self.data.totals[i]
-        parts = zip(self.joint[i], self.model.alphas, self.totals, strict=True)
-        return sum(p * (alpha[k] + x) / (a + n) for p, alpha, a in parts if p) / self.evidence[i]
-
-    def expected_count(self, m: int, of_totals: bool, field: int, k: int) -> Any:
-        return self._expected_counts[m][of_totals][field][k]
-
-    @cached_property
-    def _expected_counts(self) -> list[list[ExpectedCounts]]:
-        data, result = self.data, []
-        for m, alpha in enumerate(self.model.alphas):
-            masses = [f and f * self.responsibility(i, m) for i, f in enumerate(data.frequencies)]
-            sides = (data.numerators, alpha), (data.denominators, [sum(alpha)])
-            result.append([kernel.expected_counts(f, a, masses, self.arithmetic) for f, a in sides])
-        return result
-
-
-# A method of `Rounded`, and the arguments to call it with and the power to raise each result to.
-Quantity = Callable[..., Any]
-Terms = tuple[tuple[tuple[int, ...], int], ...]
+Joint = tuple[Decimal, ...]  # lambda_m P(a row as a sequence | alpha_m), for each component m
+RowProgress = Callable[[str, int, int], None]  # is told the stage, the rows done and all the rows
 
 
 @dataclass(frozen=True)
 class Evaluation:
     mixture: DirichletMixture
     counts: Counts
+    progress: RowProgress | None = field(default=None, compare=False)
+    _joint: dict[int, list[Joint]] = field(default_factory=dict, compare=False)  # by digits
+    _expected: dict[int, list[list[ExpectedCounts]]] = field(default_factory=dict, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evaluation, (self.mixture, self.counts)
+
+    @cached_property
+    def likelihood(self) -> Real:
+        """The probability of the rows as sequences, so without the multinomial coefficients."""
+        return _Likelihood(self).real()
+
+    @cached_property
+    def loglik(self) -> Real:
+        return (self.likelihood * _Coefficients(self).real()).log()
+
+    def expected_counts(self, m: int) -> tuple[list[tuple[Real, Real]], tuple[Real, Real]]:
+        """Component m's pair of `ExpectedCounts` for each category, and that for the totals."""
+
+        def pair(side: int, k: int) -> tuple[Real, Real]:
+            return _Expected(self, m, side, 0, k).real(), _Expected(self, m, side, 1, k).real()
+
+        return [pair(0, k) for k in range(self.counts.categories)], pair(1, 0)
+
+    @cached_property
+    def roundings(self) -> int:
+        """More than a row's quantity has had, or a sum of such over the rows."""
+        longest, components = max(self.counts.totals), len(self.mixture.weights)
+        return row_roundings(longest, self.counts.categories, components) + len(self.counts)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.counts.rows)) * len(self.mixture.weights)
+
+    def joint(self, digits: int = 0) -> list[Joint]:
+        """Each row's, to at least so many digits, and to some 25 right ones by default."""
+        digits = max(digits, digits_for(FIRST_BITS, self.roundings), *self._joint)
+        if digits not in self._joint:
+            model = self.model(digits)
+            blocks = self.blocks(self.counts.rows, "scoring")
+            joint = [row for block in blocks for row in joint_of(block, model, digits)]
+            self._joint.clear()
+            self._joint[digits] = joint
+        return self._joint[digits]
+
+    def model(self, digits: int) -> Model:
+        if digits > 100 and self.size * digits**2 > MAX_WORK:
+            raise TooLargeError(
+                f"{digits:,} digits on so many counts are past the limit on work; ask for fewer, "
+                "and compare numbers that may be equal by their rounded values"
+            )
+        return Model.of(self.mixture, DecimalArithmetic(digits))
+
+    def blocks(self, rows: Iterable[Any], stage: str) -> Iterator[list[Any]]:
+        """One item for each row, in blocks, with progress."""
+        block, cells = [], 0
+        for done, (item, row) in enumerate(zip(rows, self.counts.rows, strict=True), 1):
+            block.append(item)
+            cells += len(row) + 1
+            if cells >= BLOCK_CELLS or done == len(self.counts):
+                yield block
+                block, cells = [], 0
+                if self.progress:
+                    self.progress(stage, done, len(self.counts))
+
+    def masses(self, digits: int) -> list[list[Decimal]]:
+        """For each component, each row's frequency times its responsibility."""
+        with DecimalArithmetic(digits).context():
+            pairs = zip(self.joint(digits), self.counts.frequencies, strict=True)
+            scaled = [(joint, f / sum(joint, Decimal(0)) if f else 0) for joint, f in pairs]
+            return [[row[m] * scale for row, scale in scaled] for m in range(len(scaled[0][0]))]
 
     @cached_property
     def data(self) -> Data:
         return Data(self.counts.rows, self.counts.frequencies, self.counts.categories)
 
-    @cached_property
-    def likelihood(self) -> Real:
-        """The probability of the rows' draws in one given order, so without the coefficients."""
-        terms = tuple(((i,), f) for i, f in enumerate(self.counts.frequencies) if f)
-        return self.real(Rounded.probability, terms)
+    def expected(self, digits: int) -> list[list[ExpectedCounts]]:
+        """For each component, the expected counts of the categories and of the totals."""
+        if digits not in self._expected:
+            data, arithmetic, count = self.data, DecimalArithmetic(digits), kernel.expected_counts
+            with arithmetic.context():
+                self._expected[digits] = [
+                    [
+                        count(data.numerators, alpha, masses, arithmetic),
+                        count(data.denominators, [sum(alpha)], masses, arithmetic),
+                    ]
+                    for alpha, masses in zip(
+                        self.model(digits).alphas, self.masses(digits), strict=True
+                    )
+                ]
+        return self._expected[digits]
 
-    @cached_property
-    def loglik(self) -> Real:
-        rows = zip(self.counts.rows, self.counts.frequencies, strict=True)
-        return (self.likelihood * product(coefficient(x.values()) ** f for x, f in rows if f)).log()
+    def plain_rows(self) -> Iterator[tuple[Row, int]]:
+        """The rows that occur, with their frequencies, if they are few enough for exact values."""
+        if self.size > MAX_EXACT_CELLS:
+            raise OverBudget
+        frequencies = self.counts.frequencies
+        return compress(zip(self.counts.rows, frequencies, strict=True), frequencies)
 
-    def real(self, quantity: Quantity, terms: Terms) -> Real:
-        """The product of quantity(*arguments)^power over the terms."""
-        if not all(self.value(quantity, *arguments) for arguments, _ in terms):
-            return Real(0)  # only a true 0 rounds to 0
-        small = self.data.cells * len(self.mixture.weights) <= MAX_EXACT_CELLS
-        exact = small and quantity is not Rounded.expected_count
-        plain = partial(_definition, self, quantity, terms) if exact else None
-        return enclosed(_Source(self, quantity, terms), positive=True, definition=plain)
 
-    def value(self, quantity: Quantity, *arguments: int) -> Any:
-        """An approximation, good to 20 digits or more."""
-        rounded = self.rounded(80)
-        with rounded.arithmetic.context():
-            return quantity(rounded, *arguments)
-
-    def rounded(self, bits: int) -> Rounded:
-        digits = (bits + self.roundings.bit_length()) * 31 // 100 + 2
-        if not self._cache or self._cache[0].arithmetic.digits < digits:
-            digits += -digits % WORD_DIGITS
-            self._cache[:] = [Rounded(self.mixture, self.data, digits)]
-        return self._cache[0]
-
-    @cached_property
-    def roundings(self) -> int:
-        """4 R + D: more than any quantity has had."""
-        data = self.data
-        per_factor = data.categories + len(self.mixture.weights) + 4
-        return 8 * (data.longest + 4) * per_factor + len(data.rows)
-
-    @cached_property
-    def _cache(self) -> list[Rounded]:
-        return []
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Evaluation, (self.mixture, self.counts)
+def joint_of(rows: list[Row], model: Model, digits: int) -> Iterator[Joint]:
+    data, arithmetic = Data(rows, (), len(model.alphas[0])), DecimalArithmetic(digits)
+    with arithmetic.context():
+        return zip(*kernel.joint(data, model, arithmetic), strict=True)
 
 
 @dataclass(frozen=True)
-class _Source:
+class Quantity(PowerProduct):
     evaluation: Evaluation
-    quantity: Quantity
-    terms: Terms
 
-    def __call__(self, bits: int) -> Interval:
-        rounded = self.evaluation.rounded(bits)
-        digits, result = rounded.arithmetic.digits, Interval(1, 1, 0)
-        with rounded.arithmetic.context():
-            values = [self.quantity(rounded, *arguments) for arguments, _ in self.terms]
-        for value, (_, power) in zip(values, self.terms, strict=True):
-            factor = _around(value, digits, self.evaluation.roundings).power(power, 4 * digits)
-            result = result.times(factor, 4 * digits)
-        return result
+    @property
+    def roundings(self) -> int:
+        return self.evaluation.roundings
 
 
-def _around(value: Decimal, digits: int, roundings: int) -> Interval:
-    """value (1 +- 2 n u), where u = 10^(1 - digits) is at most ten units in the last place."""
-    exponent = value.adjusted() + 1 - digits
-    units, error = int(decimal_context(digits).scaleb(value, -exponent)), 20 * roundings
-    scale = Interval(10, 10, 0).power(exponent, 4 * digits)
-    return Interval(units - error, units + error, 0).times(scale, 4 * digits)
+class _Likelihood(Quantity):
+    def powers(self, digits: int) -> Powers:
+        rows = zip(self.evaluation.joint(digits), self.evaluation.counts.frequencies, strict=True)
+        return ((sum(joint, Decimal(0)), f) for joint, f in rows if f)
+
+    def definition(self) -> Real:
+        pmf, rows = self.evaluation.mixture.pmf, self.evaluation.plain_rows()
+        return product((pmf(x) / multinomial_coefficient(x.values())) ** f for x, f in rows)
 
 
-def _definition(evaluation: Evaluation, quantity: Quantity, terms: Terms) -> Real:
-    """The same number from the distribution's own formulas, for questions that need it exactly."""
-    mixture, rows = evaluation.mixture, evaluation.counts.rows
+class _Coefficients(Quantity):
+    """The product of all the multinomial coefficients, with each distinct factorial taken once."""
 
-    def plain(row: Row, *rest: int) -> Real:
-        if quantity is Rounded.probability:
-            return mixture.pmf(row) / coefficient(row.values())
-        return mixture.predictive(row)[rest[0]]
+    def powers(self, digits: int) -> Powers:
+        counts = self.evaluation.counts
+        exponents: Counter[int] = Counter()
+        exponents.subtract(Counter(chain.from_iterable(row.values() for row in counts.rows)))
+        for row, total, f in zip(counts.rows, counts.totals, counts.frequencies, strict=True):
+            exponents[total] += f
+            if f != 1:  # its counts were taken once above
+                for n in row.values():
+                    exponents[n] -= f - 1
+        numbers = sorted(exponents)
+        return zip(risings(Decimal(1), numbers), map(exponents.__getitem__, numbers), strict=True)
 
-    return product(plain(rows[i], *rest) ** power for (i, *rest), power in terms)
+    def definition(self) -> Real:
+        rows = self.evaluation.plain_rows()
+        return product(multinomial_coefficient(x.values()) ** f for x, f in rows)
+
+
+@dataclass(frozen=True)
+class _Expected(Quantity):
+    component: int
+    side: int  # 0 for the categories, and 1 for the totals
+    part: int  # 0 for the counts, and 1 for the squares
+    category: int
+
+    def powers(self, digits: int) -> Powers:
+        expected = self.evaluation.expected(digits)[self.component][self.side]
+        return [(expected[self.part][self.category], 1)]

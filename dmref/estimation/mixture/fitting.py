@@ -18,9 +18,10 @@ from dmref.estimation.mixture.em.methods import checked_method, checked_mixture,
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
 from dmref.estimation.mixture.optimum.finish import Finish, as_mixture
-from dmref.estimation.mixture.result import MixtureFit, float_shares
+from dmref.estimation.mixture.result import MixtureFit
 from dmref.estimation.mixture.search.attempts import Search, effort
 from dmref.estimation.mixture.search.strength import choose_strength
+from dmref.estimation.mixture.telling import float_shares
 from dmref.estimation.prior import GammaPrior
 
 DEFAULT_DIGITS, MAX_DIGITS = 10, 1_000

@@ -1,6 +1,5 @@
 """`MixtureFit`: what `fit_mixture` found, and whether it converged."""
 
-import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -10,9 +9,8 @@ from itertools import combinations, compress
 from dmref.arithmetic import Real, Vector
 from dmref.estimation.mixture.em.methods import METHODS
 from dmref.estimation.mixture.scoring import Score
+from dmref.estimation.mixture.telling import ALIKE, telling
 from dmref.estimation.prior import GammaPrior
-
-ALIKE = 1e-4  # components whose alphas agree to this relative tolerance are duplicates
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,30 +67,12 @@ class MixtureFit(Score):
         return sum(map(self.prior.log_density, self.mixture.alphas), self.loglik)
 
     def telling(self, component: int, most: int = 10) -> tuple[int, ...]:
-        """The categories that set a component apart, by p log(p / q), largest first.
-
-        p is the category's share in the component, and q its share in the whole mixture.
-        """
-        own, overall = self._shares[component], self._overall_shares
-        pairs = enumerate(zip(own, overall, strict=True))
-        gains = {k: p * math.log(p / q) for k, (p, q) in pairs if p > q * (1 + ALIKE) > 0}
-        return tuple(sorted(gains, key=gains.__getitem__, reverse=True)[:most])
+        """The categories that set a component apart, most telling first."""
+        return self._telling[component][:most]
 
     @cached_property
-    def _shares(self) -> list[list[float]]:
-        return list(map(float_shares, self.mixture.alphas))
-
-    @cached_property
-    def _overall_shares(self) -> list[float]:
-        weights = list(map(float, self.mixture.weights))
-        columns = zip(*self._shares, strict=True)
-        return [sum(map(float.__mul__, weights, column)) for column in columns]
-
-
-def float_shares(alpha: Vector) -> list[float]:
-    """alpha / A, which fits a float where alpha may not."""
-    top, bottom = alpha.total.as_integer_ratio()
-    return [a.numerator * bottom / (a.denominator * top) for a in alpha]
+    def _telling(self) -> list[tuple[int, ...]]:
+        return telling(self.mixture)
 
 
 def _alike(first: Vector, second: Vector) -> bool:

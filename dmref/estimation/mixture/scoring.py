@@ -1,25 +1,27 @@
 """`score`: how well a mixture predicts data that it was not fitted to."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from typing import Any
 
-from dmref.arithmetic import Real
+from dmref.arithmetic import Real, natural
 from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
-from dmref.distributions.sampling.stream import Stream
-from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.errors import InvalidValueError
+from dmref.estimation.mixture import by_row
+from dmref.estimation.mixture.completion import Completion
 from dmref.estimation.mixture.em.data import Row
 from dmref.estimation.mixture.em.methods import checked_mixture
-from dmref.estimation.mixture.evaluation import Evaluation, Rounded
+from dmref.estimation.mixture.evaluation import Evaluation, RowProgress
 
-MAX_COINS = 1_000  # a larger count is halved by one binomial draw
 SMOOTH = "Fit with the method smoothed or map, which leave no alpha at 0"
 WIDEN = "Fit with a vocabulary that has it, or take such categories out of the data"
+
+
+class NothingToPredict(InvalidValueError):
+    """A perplexity of no draws."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +30,7 @@ class Score:
 
     mixture: DirichletMixture
     counts: Counts
+    progress: RowProgress | None = field(default=None, compare=False, kw_only=True)
 
     def __repr__(self) -> str:
         return f"<Score: loglik={self.loglik:.10g}>"
@@ -45,19 +48,35 @@ class Score:
     @property
     def perplexity(self) -> Real:
         """exp(-sequence_loglik / draws)."""
-        return _per_draw(self.evaluation.likelihood, self.counts)
+        return _per_draw(self.evaluation.likelihood, total_draws(self.counts))
 
     @cached_property
-    def responsibilities(self) -> tuple[tuple[Real, ...], ...]:
+    def responsibilities(self) -> Sequence[tuple[Real, ...]]:
         """For each row, the chance that it came from each component."""
         if self.impossible_rows:
             raise InvalidValueError(f"{self._name(self.impossible_rows[0])} has probability 0")
-        return tuple(map(self.evaluation.mixture.responsibilities, self.counts.rows))
+        return by_row.Responsibilities(self.evaluation.mixture, self.counts.rows)
+
+    @cached_property
+    def assignments(self) -> tuple[int | None, ...]:
+        """Each row's likeliest component: the first of a tie, and None for an impossible row."""
+        return tuple(by_row.assignments(self.evaluation))
+
+    def posterior_shares(self, i: int) -> tuple[Real, ...]:
+        """The shares of row i, shrunk towards those of its components: P(next is k | row i)."""
+        return self.evaluation.mixture.predictive(self.counts.rows[i])
+
+    def rounded_responsibilities(self, digits: int) -> Iterator[list[str] | None]:
+        """Each row's, as correctly rounded text, which is quick; None for an impossible row."""
+        return by_row.responsibility_texts(self.evaluation, digits)
+
+    def rounded_posterior_shares(self, digits: int) -> Iterator[list[str] | None]:
+        """The same for `posterior_shares`."""
+        return by_row.share_texts(self.evaluation, digits)
 
     @cached_property
     def impossible_rows(self) -> tuple[int, ...]:
-        rows = range(len(self.counts))
-        return tuple(i for i in rows if not self.evaluation.value(Rounded.probability, i))
+        return tuple(i for i, joint in enumerate(self.evaluation.joint()) if not any(joint))
 
     def completion_perplexity(self, held: Any = None, *, seed: int = 0) -> Real:
         """The perplexity of each draw of held[i] under P(next is k | row i).
@@ -65,40 +84,42 @@ class Score:
         Held draws do not update the model. Without `held`, a coin sends each draw of each row
         either to the part that is seen or to the part that is held.
         """
-        if held is None:
-            seen, held = split_draws(self.counts, seed)
-            return Score(self.mixture, seen).completion_perplexity(held)
-        evaluation, held = self._paired(held)
-        if any(held.frequencies[i] for i in self.impossible_rows):
-            return Real(float("inf"))
-        rows = enumerate(zip(held.rows, held.frequencies, strict=True))
-        terms = tuple(((i, k), f * n) for i, (row, f) in rows if f for k, n in row.items())
-        return _per_draw(evaluation.real(Rounded.predictive, terms), held)
+        evaluation, held = (self.evaluation, None) if held is None else self._paired(held)
+        completion = Completion(evaluation, held, natural(seed, "the seed"))
+        return _per_draw(completion.real(), completion.draws)
 
     def why_infinite(self, held: Any = None) -> str | None:
         """The cause of an infinite perplexity, or completion perplexity, and the remedy."""
         for i in self.impossible_rows:
             if self.counts.frequencies[i]:
                 return self._cause(i, self.counts.rows[i], self.counts)
-        if held is not None:
-            evaluation, held = self._paired(held)
-            for i, (row, frequency) in enumerate(zip(held.rows, held.frequencies, strict=True)):
-                for k in row:
-                    if frequency and not evaluation.value(Rounded.predictive, i, k):
-                        return self._cause(i, {k: 1}, held)
+        if held is None:
+            return None
+        evaluation, held = self._paired(held)
+        zeros = [{k for k, a in enumerate(alpha) if not a} for alpha in evaluation.mixture.alphas]
+        for i, joint in compress(enumerate(self.evaluation.joint()), held.frequencies):
+            if lacking := set(held.rows[i]).intersection(*compress(zeros, joint)):
+                return self._cause(i, {min(lacking): 1}, held)
         return None
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        return _widened(self.mixture, self.counts)
+        return self._evaluation(self.counts)
+
+    def _evaluation(self, counts: Counts) -> Evaluation:
+        """A category that the model lacks has an alpha of 0."""
+        mixture = self.mixture
+        if extra := [0] * (counts.categories - mixture.categories):
+            mixture = DirichletMixture(mixture.weights, [[*a, *extra] for a in mixture.alphas])
+        return Evaluation(mixture, counts, self.progress)
 
     def _paired(self, held: Any) -> tuple[Evaluation, Counts]:
         seen = self.counts
         held = with_categories(held, seen.frequencies, seen.categories, len(seen))
         held = held.ordered_like(seen.category_names)
-        if held.categories == self.counts.categories:
+        if held.categories == seen.categories:
             return self.evaluation, held
-        return _widened(self.mixture, as_counts(self.counts, categories=held.categories)), held
+        return self._evaluation(as_counts(seen, categories=held.categories)), held
 
     def _cause(self, i: int, row: Row, source: Counts) -> str:
         model, names = self.mixture, source.category_names
@@ -117,8 +138,16 @@ class Score:
         return f"sample {names[i]!r}" if names else f"sample {i + 1}"
 
 
-def score(mixture: DirichletMixture, rows: Any, frequencies: Iterable[int] | None = None) -> Score:
+def score(
+    mixture: DirichletMixture,
+    rows: Any,
+    frequencies: Iterable[int] | None = None,
+    *,
+    progress: RowProgress | None = None,
+) -> Score:
     """The log-likelihood, perplexities and responsibilities of rows under a mixture.
+
+    Each is computed when it is first asked for, with calls of progress(stage, rows done, rows).
 
     >>> result = score(DirichletMixture([0.5, 0.5], [[3, 1], [1, 3]]), [[2, 0]])
     >>> result.loglik.exp(), result.responsibilities
@@ -126,7 +155,8 @@ def score(mixture: DirichletMixture, rows: Any, frequencies: Iterable[int] | Non
     >>> f"{result.completion_perplexity([[0, 1]]):.6f}"
     '4.666667'
     """
-    return Score(mixture, with_categories(rows, frequencies, checked_mixture(mixture).categories))
+    counts = with_categories(rows, frequencies, checked_mixture(mixture).categories)
+    return Score(mixture, counts, progress=progress)
 
 
 def with_categories(
@@ -141,33 +171,11 @@ def with_categories(
     return as_counts(rows, frequencies, categories)
 
 
-def _widened(mixture: DirichletMixture, counts: Counts) -> Evaluation:
-    """A category that the model lacks has an alpha of 0."""
-    if extra := [0] * (counts.categories - mixture.categories):
-        mixture = DirichletMixture(mixture.weights, [[*a, *extra] for a in mixture.alphas])
-    return Evaluation(mixture, counts)
-
-
-def _per_draw(probability: Real, counts: Counts) -> Real:
-    if not (draws := total_draws(counts)):
-        raise InvalidValueError("a perplexity needs at least one draw to predict")
+def _per_draw(probability: Real, draws: int) -> Real:
+    if not draws:
+        raise NothingToPredict("a perplexity needs at least one draw to predict")
     return (-probability.log() / draws).exp()
 
 
 def total_draws(counts: Counts) -> int:
     return sum(n * f for n, f in zip(counts.totals, counts.frequencies, strict=True))
-
-
-def split_draws(counts: Counts, seed: int) -> tuple[Counts, Counts]:
-    """Each row in two parts, by a fair coin for each draw."""
-    stream, fair = Stream(seed, "halves"), [Fraction(1, 2)] * 2
-
-    def heads(n: int) -> int:
-        return draw_multinomial(fair, n, stream)[0] if n > MAX_COINS else stream.bits(n).bit_count()
-
-    seen, held = [], []
-    for row in counts.rows:
-        parts = [(k, n, heads(n)) for k, n in sorted(row.items())]
-        seen.append({k: part for k, _, part in parts if part})
-        held.append({k: n - part for k, n, part in parts if part < n})
-    return replace(counts, rows=tuple(seen)), replace(counts, rows=tuple(held))

@@ -12,7 +12,6 @@ from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em.data import distinct_rows
 from dmref.estimation.mixture.em.methods import default_method
-from dmref.estimation.mixture.evaluation import Rounded
 from dmref.estimation.mixture.fitting import fit_mixture
 from dmref.estimation.mixture.result import MixtureFit
 from dmref.estimation.mixture.scoring import Score, score, with_categories
@@ -118,13 +117,9 @@ def _determinant(scored: Score, m: int, prior: GammaPrior) -> Real:
     With e, q a category's tally and E, Q that of the totals, h = q - e + alpha (E / A + rate).
     """
 
-    def tally(of_totals: bool, k: int) -> tuple[Real, ...]:
-        terms = [(((m, of_totals, field, k), 1),) for field in (0, 1)]
-        return tuple(scored.evaluation.real(Rounded.expected_count, term) for term in terms)
-
-    alpha, (fresh, squares) = scored.mixture.alphas[m], tally(True, 0)
+    alpha = scored.mixture.alphas[m]
+    tallies, (fresh, squares) = scored.evaluation.expected_counts(m)
     c = fresh / alpha.total + prior.rate
-    tallies = (tally(False, k) for k in range(len(alpha)))
     diagonal = [q - e + a * c for a, (e, q) in zip(alpha, tallies, strict=True)]
     spread = total((a / alpha.total) ** 2 / h for a, h in zip(alpha, diagonal, strict=True))
     return product(diagonal) * (1 - squares * spread)

@@ -79,13 +79,17 @@ class EM:
         whole = sum(sizes)
         return Model([size / whole for size in sizes], alphas)
 
-    def next_alpha(self, alpha: Values, masses: Values, newton: bool = True) -> Values:
+    def next_alpha(
+        self, alpha: Values, masses: Values, newton: bool = True, thresholds: bool = True
+    ) -> Values:
         """One component's M-step, by the formula at the top of `methods`."""
         total, count = sum(alpha), self.method.expected_counts
         expected = count(self.data.numerators, alpha, masses, self.arithmetic)
         [e_total], [square] = count(self.data.denominators, [total], masses, self.arithmetic)
-        c = (e_total / total + self.rate) * (1 + self.strength / sum(expected.counts))
+        c = (e_total / total + self.rate) * (1 + self.strength / (sum(expected.counts) or 1))
         new = [(e + p) / c for e, p in zip(expected.counts, self.pseudo_counts, strict=True)]
+        if not thresholds:
+            return new
         if newton and self.lowest / FAR_OUTSIDE < total < self.highest * FAR_OUTSIDE:
             elasticity = square / (e_total + self.rate * total)
             new = self._within_range(self._newton(alpha, self._floored(new), expected, elasticity))
