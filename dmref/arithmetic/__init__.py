@@ -1,11 +1,10 @@
 """Exact inputs, enclosures and `Real`: everything that makes a printed digit right."""
 
-from dmref.arithmetic.deferred import deferred
 from dmref.arithmetic.formats import FLOAT64, FORMATS, BinaryFormat
 from dmref.arithmetic.inputs import Number, as_list, exact, natural, probability, whole
 from dmref.arithmetic.interval import Interval, TooWide
 from dmref.arithmetic.real import Real, normalise, product, total
-from dmref.arithmetic.rounding import bits_for, decimal_context
+from dmref.arithmetic.rounding import as_decimal, bits_for, decimal_context
 from dmref.arithmetic.special.functions import (
     enclosed,
     factorial,
@@ -28,10 +27,10 @@ __all__ = [
     "Real",
     "TooWide",
     "Vector",
+    "as_decimal",
     "as_list",
     "bits_for",
     "decimal_context",
-    "deferred",
     "enclosed",
     "exact",
     "factorial",

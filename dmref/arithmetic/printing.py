@@ -11,8 +11,9 @@ from dmref.errors import InvalidValueError, quote
 DEFAULT_DIGITS = 17
 
 SPECIFICATION = re.compile(
-    r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?)(?P<keep_zeros>#?)(?P<zero_fill>0?)"
-    r"(?P<width>\d*)(?P<grouping>[,_]?)(?:\.(?P<precision>\d+))?(?P<kind>[eEfFgG%]?)",
+    r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?)(?P<no_negative_zero>z?)"
+    r"(?P<alternate>#?)(?P<zero_fill>0?)(?P<width>\d*)(?P<grouping>[,_]?)"
+    r"(?:\.(?P<precision>\d+))?(?P<style>[eEfFgGn%]?)",
     re.DOTALL,
 )
 
@@ -22,40 +23,49 @@ def _fixed(node: Node, places: int, percent: bool) -> str:
     return f"{Decimal((0, units.as_tuple().digits, -places)):f}"
 
 
-def _significant(node: Node, digits: int, scientific: bool) -> tuple[str, str]:
-    """The unsigned digits, and the exponent's text if one is due."""
+def _significant(node: Node, digits: int, fixed_exponents: range) -> tuple[str, str]:
+    """The unsigned digits, and the exponent's text unless the exponent is one of these."""
     rounded, shift = significant_digits(node, digits)
     exponent = rounded.adjusted() + shift
     figures = rounded.as_tuple().digits if rounded else (0,) * digits
-    if not scientific and -4 <= exponent < digits:
+    if exponent in fixed_exponents:
         return f"{Decimal((0, figures, exponent + 1 - digits)):f}", ""
     return f"{Decimal((0, figures, 1 - digits)):f}", f"e{Decimal(exponent):+03f}"
 
 
-def _unsigned(node: Node, kind: str, precision: str | None, keep_zeros: bool) -> tuple[str, str]:
+def _unsigned(node: Node, style: str, precision: str | None, alternate: bool) -> tuple[str, str]:
     """The digits with their point, and what follows them."""
-    places = int(precision) if precision else 6 if kind else DEFAULT_DIGITS
-    if kind in ("f", "%"):
-        return _fixed(node, places, kind == "%"), kind.strip("f")
-    if kind == "e":
-        return _significant(node, places + 1, scientific=True)
-    digits, suffix = _significant(node, max(places, 1), scientific=False)
-    return digits if keep_zeros or "." not in digits else digits.rstrip("0").rstrip("."), suffix
+    places = int(precision) if precision else 6 if style else DEFAULT_DIGITS
+    if style in ("f", "%"):
+        return _fixed(node, places, style == "%"), style.strip("f")
+    if style == "e":
+        return _significant(node, places + 1, range(0))
+    # With a precision but no style, a float keeps one digit after the point.
+    kept, places = int(bool(precision) and not style), max(places, 1)
+    digits, suffix = _significant(node, places, range(-4, places - kept))
+    if alternate:
+        return digits, suffix
+    whole, _, fraction = digits.partition(".")
+    fraction = fraction.rstrip("0").ljust(0 if suffix else kept, "0")
+    return f"{whole}.{fraction}" if fraction else whole, suffix
 
 
 def format_number(node: Node, specification: str) -> str:
     match = SPECIFICATION.fullmatch(specification)
     if match is None:
         raise InvalidValueError(f"{quote(specification)} is not a format for a Real")
-    kind = match["kind"]
-    digits, suffix = _unsigned(node, kind.lower(), match["precision"], bool(match["keep_zeros"]))
+    style, alternate = match["style"], bool(match["alternate"])
+    digits, suffix = _unsigned(node, style.lower(), match["precision"], alternate)
     whole, point, fraction = digits.partition(".")
-    if match["grouping"]:
-        whole = f"{Decimal(whole):,f}".replace(",", match["grouping"])
-    body = whole + point + fraction + (suffix.upper() if kind.isupper() else suffix)
-    prefix = "-" if sign(node) < 0 else match["sign"].strip("-")
+    rest = "." * bool(point or alternate) + fraction
+    rest += suffix.upper() if style.isupper() else suffix
+    is_unsigned_zero = match["no_negative_zero"] and not digits.strip("0.")
+    prefix = "-" if not is_unsigned_zero and sign(node) < 0 else match["sign"].strip("-")
     fill, width = match["fill"] or match["zero_fill"] or " ", int(match["width"] or 0)
     align = match["align"] or ("=" if match["zero_fill"] else ">")
+    if match["grouping"]:  # leading zeros are grouped too
+        padding = width - len(prefix + rest) if (fill, align) == ("0", "=") else 0
+        whole = f"{Decimal(whole):0{max(padding, 1)},f}".replace(",", match["grouping"])
     if align == "=":
-        return prefix + body.rjust(width - len(prefix), fill)
-    return format(prefix + body, f"{fill}{align}{width or ''}")
+        return prefix + (whole + rest).rjust(width - len(prefix), fill)
+    return format(prefix + whole + rest, f"{fill}{align}{width or ''}")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import numbers
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal
@@ -13,6 +15,7 @@ from typing import Any
 from dmref.arithmetic import rounding
 from dmref.arithmetic.expressions import algebra, refinement
 from dmref.arithmetic.expressions.algebra import Term
+from dmref.arithmetic.expressions.hashing import rational_hash
 from dmref.arithmetic.expressions.nodes import Node, Program, constant, flatten, rebuild
 from dmref.arithmetic.expressions.symbolic import NotExact, OverBudget, size
 from dmref.arithmetic.formats import FLOAT64, BinaryFormat
@@ -46,25 +49,34 @@ def wrap(term: Term) -> Real:
 
 
 def _arithmetic(operation: Callable[[Term, Term], Term]) -> Callable[[Real, Number], Real]:
-    def method(self: Real, other: Number) -> Real:
+    def method(self: Real, other: Any) -> Any:
         try:
             term = term_of(other)
         except InvalidTypeError:
-            return NotImplemented  # type: ignore[no-any-return]
+            return _elementwise(method, self, other, object)
         return wrap(operation(self._term, term))
 
     return method
 
 
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Real, object], bool]:
-    def method(self: Real, other: object) -> bool:
+    def method(self: Real, other: Any) -> Any:
         if not hasattr(other, "__float__") or getattr(other, "ndim", 0) > 0:
-            return NotImplemented  # type: ignore[no-any-return]
-        if not isinstance(other, Real) and other != other:  # NaN
-            return False
+            return _elementwise(method, self, other, bool)
+        if not isinstance(other, Real) and other != other:  # NaN, which is only ever unequal
+            return holds is operator.ne
         return holds(algebra.compare(self._term, term_of(other)), 0)
 
     return method
+
+
+def _elementwise(method: Callable[[Real, Any], Any], real: Real, array: Any, dtype: type) -> Any:
+    """The method applied to each entry of a NumPy array. Any other operand gets its own turn."""
+    if not hasattr(array, "flat"):
+        return NotImplemented
+    result = array.astype(dtype)
+    result.flat = [method(real, entry) for entry in array.flat]
+    return result
 
 
 class Real:
@@ -92,10 +104,26 @@ class Real:
     __pow__ = _arithmetic(algebra.power)
     __rpow__ = _arithmetic(lambda a, b: algebra.power(b, a))
     __eq__ = _comparison(operator.eq)
+    __ne__ = _comparison(operator.ne)
     __lt__ = _comparison(operator.lt)
     __le__ = _comparison(operator.le)
     __gt__ = _comparison(operator.gt)
     __ge__ = _comparison(operator.ge)
+
+    def __floordiv__(self, other: Number) -> int:
+        return math.floor(self / other)
+
+    def __rfloordiv__(self, other: Number) -> int:
+        return Real(other) // self
+
+    def __mod__(self, other: Number) -> Real:
+        return self - Real(other) * (self // other)
+
+    def __rmod__(self, other: Number) -> Real:
+        return Real(other) % self
+
+    def __divmod__(self, other: Number) -> tuple[int, Real]:
+        return self // other, self % other
 
     def __neg__(self) -> Real:
         return wrap(algebra.negate(self._term))
@@ -112,6 +140,17 @@ class Real:
     def sign(self) -> int:
         """-1, 0 or 1."""
         return algebra.sign(self._term)
+
+    @property
+    def real(self) -> Real:
+        return self
+
+    @property
+    def imag(self) -> int:
+        return 0
+
+    def conjugate(self) -> Real:
+        return self
 
     def is_finite(self) -> bool:
         return isinstance(self._term, Node)
@@ -167,7 +206,13 @@ class Real:
         return self._term
 
     def _mpmath_(self, bits: int, rounding_mode: str) -> Any:
-        return self.to_mpf(bits)
+        return rounding.to_mpf_operand(self._term, bits)
+
+    __array_priority__ = 100  # NumPy then leaves each operator to Real, which is exact
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """NumPy's own functions get the nearest float. Only NumPy calls this, so it is loaded."""
+        return sys.modules["numpy"].array(float(self), dtype)
 
     def __float__(self) -> float:
         return self.to_float()
@@ -208,15 +253,21 @@ class Real:
 
     def __hash__(self) -> int:
         # Equal numbers must hash alike across types, as int, float and Fraction do.
-        try:
-            return hash(self.to_fraction())
-        except (NotRationalError, TooLargeError):
-            return hash(float(self))
+        with suppress(NotRationalError):
+            try:
+                return hash(self.to_fraction())
+            except TooLargeError:
+                with suppress(NotExact):
+                    return rational_hash(self._finite(), self.sign())
+        return hash(float(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._term, float):
             return Real, (self._term,)
         return _unpickle, (flatten(self._term),)
+
+
+numbers.Real.register(Real)  # pytest.approx, for one, asks this before it allows a tolerance
 
 
 def _unpickle(program: Program) -> Real:

@@ -2,6 +2,7 @@
 
 import decimal
 import math
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -9,7 +10,7 @@ from functools import lru_cache
 import mpmath
 
 from dmref.arithmetic.elementary import fixed_log
-from dmref.arithmetic.expressions.nodes import Node, Product, constant
+from dmref.arithmetic.expressions.nodes import Difference, Node, Product, constant
 from dmref.arithmetic.expressions.refinement import (
     approximations,
     at_ends,
@@ -19,10 +20,11 @@ from dmref.arithmetic.expressions.refinement import (
 )
 from dmref.arithmetic.formats import BinaryFormat, floor_log2, nearest_whole
 from dmref.arithmetic.interval import Interval
-from dmref.errors import InvalidValueError, TooLargeError, quote
+from dmref.errors import InvalidValueError, TooLargeError, UndecidedError, quote
 
 MAX_DIGITS = 100_000
 MODERATE_MAGNITUDE = 4_096
+SPARE_BITS = 14
 
 
 @lru_cache(maxsize=64)
@@ -30,6 +32,11 @@ def decimal_context(digits: int, rounding: str = decimal.ROUND_HALF_EVEN) -> dec
     """A context with the widest exponent range, that owes nothing to the user's own."""
     traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
     return decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
+
+
+def as_decimal(value: Fraction) -> Decimal:
+    """The fraction, rounded in the current context."""
+    return Decimal(value.numerator) / value.denominator
 
 
 def bits_for(digits: int) -> int:
@@ -101,13 +108,34 @@ def to_binary(node: Node, kind: BinaryFormat) -> float:
 
 def to_mpf(node: Node | float, bits: int) -> object:
     """The nearest mpf of so many bits, half to even."""
+    return mpmath.mpf(node) if isinstance(node, float) else _mpf(*_nearest_binary(node, bits))
+
+
+def to_mpf_operand(node: Node | float, bits: int) -> object:
+    """A stand-in that rounds, and compares with any mpf of so many bits, as the number does.
+
+    It is a longer rounding, moved a little towards the number unless it is exact. It has under
+    20 spare bits, because mpmath's log can be wrong for a wider argument.
+    """
     if isinstance(node, float):
         return mpmath.mpf(node)
+    mantissa, exponent = _nearest_binary(node, bits + SPARE_BITS)
+    side = 0
+    with suppress(UndecidedError):  # then it is within thousands of bits of the rounding
+        side = sign(Difference(None, (_rescaled(node, 2, -exponent), constant(Fraction(mantissa)))))
+    return _mpf(mantissa + side, exponent)
+
+
+def _nearest_binary(node: Node, bits: int) -> tuple[int, int]:
+    """The nearest number of so many bits, as a mantissa with zeros at its end, and an exponent."""
 
     def nearest(numerator: int, denominator: int) -> Fraction:
         exponent = floor_log2(numerator, denominator) + 1 - bits
         return nearest_whole(numerator, denominator, exponent) * Fraction(2) ** exponent
 
-    shift = bits + 2 - tight_enclosure(node, bits, accuracy=1).magnitude()
-    whole = int(decide(_rescaled(node, 2, shift), bits, nearest))
-    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(whole, -shift))
+    shift = bits + 4 - tight_enclosure(node, bits, accuracy=1).magnitude()
+    return int(decide(_rescaled(node, 2, shift), bits, nearest)), -shift
+
+
+def _mpf(mantissa: int, exponent: int) -> object:
+    return mpmath.mp.make_mpf(mpmath.libmp.from_man_exp(mantissa, exponent))

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, overload
 
 from dmref.arithmetic.inputs import as_list, exact
@@ -37,9 +38,9 @@ class Vector(Sequence[Fraction]):
         if total is None:
             entries = [v if type(v) is int else exact(v, f"each of {name}") for v in entries]
             total = rational_total(entries)
-        if entries and min(entries) < 0:
-            culprit = quote(given[entries.index(min(entries))])
-            raise InvalidValueError(f"each of {name} must be at least 0, not {culprit}")
+            if entries and min(entries) < 0:
+                culprit = quote(given[entries.index(min(entries))])
+                raise InvalidValueError(f"each of {name} must be at least 0, not {culprit}")
         if not total:
             raise InvalidValueError(f"{name} needs an entry above 0, but is {quote(given)}")
         self._entries, self._total = tuple(entries), total
@@ -47,6 +48,11 @@ class Vector(Sequence[Fraction]):
     @property
     def total(self) -> Fraction:
         return self._total
+
+    @property
+    def proportions(self) -> Sequence[Fraction]:
+        """The entries, up to a common factor."""
+        return self
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -82,18 +88,41 @@ class Vector(Sequence[Fraction]):
         return f"[{', '.join(shown)}]"
 
 
+class NormalisedVector(Vector):
+    """Fractions divided by their sum, when they are first read.
+
+    Reducing a long fraction takes quadratic time, which a chain of updates need not pay each time.
+    """
+
+    def __init__(self, proportions: Sequence[Fraction]) -> None:
+        self._proportions, self._total = proportions, Fraction(1)
+
+    @property
+    def proportions(self) -> Sequence[Fraction]:
+        return self._proportions
+
+    @cached_property
+    def _entries(self) -> tuple[Fraction, ...]:  # type: ignore[override]
+        whole = rational_total(self._proportions)
+        return tuple(part / whole for part in self._proportions)
+
+    def __len__(self) -> int:
+        return len(self._proportions)
+
+
 def _float_total(values: list[float]) -> Fraction | None:
-    """The exact sum of floats, or None if it or any of them is not finite.
+    """The exact sum of floats, or None if one is negative, or it or the sum is not finite.
 
     fsum rounds the exact sum once. Taking each result away leaves an exact remainder that is
-    at least 2^52 times smaller, so a few passes reach 0.
+    at least 2^52 times smaller. Each remainder is a multiple of the least value's last place, so
+    one that rounds to less than the least value, or to 0, has not been rounded.
     """
-    parts: list[float] = []
+    least, parts = min(values), list[float]()
     with suppress(OverflowError, ValueError):
-        while math.isfinite(part := math.fsum(values + parts)):
-            if not part:
-                return rational_total([-part for part in parts])
+        while least >= 0 and math.isfinite(part := math.fsum(values + parts)):
             parts.append(-part)
+            if abs(part) < least or not part:
+                return rational_total([-part for part in parts])
     return None
 
 
@@ -115,4 +144,4 @@ def show(value: Fraction | int) -> str:
         if float(value) == value:
             return repr(float(value))
     bits = value.numerator.bit_length() + value.denominator.bit_length()
-    return f"'{value}'" if bits < 400 else f"<a fraction of {bits:,} bits>"
+    return f"'{value}'" if bits < 400 else f"<a number of {bits:,} bits>"

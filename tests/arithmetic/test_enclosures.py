@@ -7,7 +7,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 from flint import arb
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dmref.arithmetic import (
@@ -87,6 +87,20 @@ def test_log_and_exp_hold_both_ends(low, width, exponent, bits):
                     assert_encloses(elementary.log(x, bits), end.log())
                 if x.magnitude() < 0:
                     assert_encloses(elementary.log1p(x, bits), end.log1p())
+
+
+@settings(max_examples=max(300, settings().max_examples))
+@given(
+    st.integers(1, 2**300),
+    st.integers(1, 2**300),
+    st.integers(-(10**20), 10**20) | st.integers(-3, 3),
+    st.integers(1, 900),
+)
+def test_a_fixed_log_is_within_two_units(p, q, exponent, places):
+    with precision(2_000):
+        for top in p, q + 1:
+            truth = ((arb(top) / q).log() + exponent * arb(2).log()) * arb(2) ** places
+            assert abs(truth - elementary.fixed_log(top, exponent, places, q)) < 2
 
 
 @given(positives, precisions, st.integers(0, 2))

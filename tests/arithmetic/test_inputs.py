@@ -81,7 +81,7 @@ def test_a_vector_behaves_as_a_tuple_of_fractions():
     assert {type(value) for value in vector} == {Fraction}
     assert hash(vector) == hash(Vector(["1/2", 2, 0])) == hash((0.5, 2, 0))
     assert pickle.loads(pickle.dumps(vector)) == vector
-    assert repr(Vector([0.1, "0.1", 3, 10**5000])).startswith("[0.1, '1/10', 3, <a fraction of")
+    assert repr(Vector([0.1, "0.1", 3, 10**5000])).startswith("[0.1, '1/10', 3, <a number of")
 
 
 @pytest.mark.parametrize(

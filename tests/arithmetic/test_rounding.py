@@ -57,13 +57,21 @@ def test_format_constants():
 
 @thorough
 @given(
-    finite,
-    st.sampled_from(["", "+", " ", ">30", "*^31", "<28", "030", "+=25", ",", "_"]),
+    finite | st.floats(-1e7, 1e7).filter(bool),
+    st.sampled_from(["", ">", "*^", "<", "+=", "0=", "0>"]),
+    st.from_regex(r"[-+ ]?z?#?0?([1-9]|[123][0-9])?[,_]?", fullmatch=True),
     st.sampled_from(["", ".0", ".1", ".3", ".17", ".40"]),
-    st.sampled_from("eEfFgG"),
+    st.sampled_from([*"eEfFgG", ""]),
 )
-def test_format_matches_a_floats(x, layout, places, kind):
-    assert format(hidden(x), layout + places + kind) == format(x, layout + places + kind)
+def test_format_matches_a_floats(x, align, layout, places, style):
+    specification = align + layout + places + (style if places else style or "g")
+    assert format(hidden(x), specification) == format(x, specification)
+
+
+@pytest.mark.parametrize("x", [1234.5, -0.04, 7.0, 100.0, 12.0])
+@pytest.mark.parametrize("form", ["012,.1f", "08_.1f", "#.0g", "#.0f", "#.0e", "z.1f", ".3", "n"])
+def test_the_rarer_formats(x, form):
+    assert format(hidden(x), form) == format(x, form)
 
 
 def test_other_formats():

@@ -149,7 +149,8 @@ class Exp(Node):
 class Enclosed(Node):
     """A number given by its enclosures, such as a root.
 
-    `data` is a function from bits to an interval, and perhaps one from a budget to the value.
+    `data` is a function from bits to an interval; one from a budget to the exact value, or None;
+    and the cost.
     """
 
     __slots__ = ()
@@ -163,6 +164,10 @@ class Enclosed(Node):
         if exact is None:
             raise NotExact
         return exact(budget)
+
+    @staticmethod
+    def cost(data: Any) -> int:
+        return int(data[2])
 
 
 def constant(value: Fraction) -> Constant:

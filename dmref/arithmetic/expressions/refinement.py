@@ -79,23 +79,19 @@ def rational(root: Node, budget: int = MAX_EXACT_BITS) -> Fraction:
 
 def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     """Ever better knowledge of a number. To ask past the last is an UndecidedError."""
-    nodes, seconds = 0, 0.0
-    for extra in EXTRA_BITS:
+    yield from _round(root, bits, EXTRA_BITS[0])
+    nodes, seconds = sum(kind.cost(data) for kind, data, _, _ in flatten(root)), 0.0
+    for extra in EXTRA_BITS[1:]:
         is_optional = extra > FLOAT_RANGE_BITS
         if nodes * extra**2 > MAX_WORK or (is_optional and seconds > SLOW_ROUND):
             break
         start = time.thread_time()
         try:
-            yield enclose(root, bits + extra)
-        except TooWide:
-            pass
+            yield from _round(root, bits, extra)
         except TooLargeError:
             if not is_optional:  # later, the extra bits are at fault and not the request
                 raise
             break
-        with suppress(NotExact):
-            yield rational(root, min(128 * extra, MAX_EXACT_BITS))
-        nodes = nodes or sum(kind.cost(data) for kind, data, _, _ in flatten(root))
         seconds = time.thread_time() - start
     with suppress(NotExact):
         yield rational(root)
@@ -106,13 +102,21 @@ def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     )
 
 
+def _round(root: Node, bits: int, extra: int) -> Iterator[Interval | Fraction]:
+    """An enclosure with so many extra bits, and then the exact value if it is about as cheap."""
+    with suppress(TooWide):
+        yield enclose(root, bits + extra)
+    with suppress(NotExact):
+        yield rational(root, min(128 * extra, MAX_EXACT_BITS))
+
+
 def decide(root: Node, bits: int, question: Callable[[int, int], Answer]) -> Answer:
     """The answer to a monotone question, such as a rounding, about a numerator and denominator.
 
     If both ends of an enclosure give one answer, so does every point between them.
     """
     for known in approximations(root, bits):
-        if isinstance(known, Fraction):
+        if not isinstance(known, Interval):
             return question(known.numerator, known.denominator)
         low, high = at_ends(known, question)
         if low == high:
@@ -134,7 +138,7 @@ def at_ends(interval: Interval, question: Callable[[int, int], Answer]) -> tuple
 def tight_enclosure(root: Node, bits: int, accuracy: int) -> Interval:
     """An enclosure whose width is at most 2^-accuracy of its size, starting from `bits` bits."""
     for known in approximations(root, bits):
-        if isinstance(known, Fraction):
+        if not isinstance(known, Interval):
             return Interval.of(known, bits + 2)
         if (known.high - known.low) << accuracy <= max(known.low, -known.high):
             return known

@@ -24,8 +24,8 @@ from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
 # range(p, end, q), each over q.
 Factor = tuple[int, int, int, int]
 
-DIRECT_LENGTH = 300  # about where two Stirling series become cheaper than multiplying out
-CHUNK_BITS = 1_024
+DIRECT_LENGTH = 220  # about where two Stirling series become cheaper than multiplying out
+CHUNK = 12  # factors that are multiplied before the product is cut back
 MAX_MERGES = 16
 
 
@@ -35,7 +35,7 @@ class Factorials(Node):
     __slots__ = ()
 
     def enclose(self, operands: list[Interval], bits: int) -> Interval:
-        places = -(-bits // 32) * 32  # few distinct precisions, so that the tables are reused
+        places = -(-bits // 16) * 16  # few distinct precisions, so that the tables are reused
         runs, gammas = _split(self.data[0], threshold(places))
         result = _multiply_out(runs, bits)
         if not gammas:
@@ -46,7 +46,7 @@ class Factorials(Node):
         return result.times(elementary.exp(Interval(log - error, log + error, -places), bits), bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Fraction:
-        runs = list(_uncancelled(self.data[0]))
+        runs = list(uncancelled(self.data[0]))
         afford(sum(_size(*run) for run in runs), budget)
         above, below = [1], [1]
         for p, end, q, power in runs:
@@ -104,35 +104,33 @@ def _multiply_out(runs: list[Factor], bits: int) -> Interval:
     of a quotient of w + 2 bits.
     """
     width = bits + 32  # far more than log2 of any count of cuts, as the bound needs
-    sides, twos, cuts = [1, 1], 0, 1
-    scales: dict[int, int] = {}
+    sides, twos, cuts = {1: 1, -1: 1}, 0, 1
+    denominators: dict[int, int] = {}  # each q, with its power
     for p, end, q, power in runs:
-        side = power < 0
-        stride = q * (CHUNK_BITS // end.bit_length() + 1)
-        product = sides[side]
-        for start in range(p, end, stride):
-            stop = min(start + stride, end)
-            product *= (
-                math.prod(range(start, stop, q)) if q > 1 else math.perm(stop - 1, stop - start)
-            )
-            if (excess := product.bit_length() - width) > 0:
-                product >>= excess
-                twos += power * excess
-                cuts += 1
-        sides[side] = product
-        if q & (q - 1):
-            scales[q] = scales.get(q, 0) - (end - p) // q * power
-        else:  # the denominator of a float
-            twos -= (q.bit_length() - 1) * ((end - p) // q) * power
-    places = width + 1 + sides[1].bit_length() - sides[0].bit_length()
-    quotient = (sides[0] << places) // sides[1]
+        product = sides[power]
+        if q == 1:
+            product *= math.perm(end - 1, end - p)
+        else:
+            denominators[q] = denominators.get(q, 0) - (end - p) // q * power
+            while end - p > CHUNK * q:
+                product *= math.prod(range(p, p := p + CHUNK * q, q))
+                excess = max(product.bit_length() - width, 0)
+                product, twos, cuts = product >> excess, twos + power * excess, cuts + 1
+            product *= math.prod(range(p, end, q))
+        if (excess := product.bit_length() - width) > 0:
+            product, twos, cuts = product >> excess, twos + power * excess, cuts + 1
+        sides[power] = product
+    places = width + 1 + sides[-1].bit_length() - sides[1].bit_length()
+    quotient = (sides[1] << places) // sides[-1]
+    for q in [q for q in denominators if q & (q - 1) == 0]:  # as those of floats are
+        twos += (q.bit_length() - 1) * denominators.pop(q)
     result = Interval(quotient - 16 * cuts, quotient + 16 * cuts, twos - places)
-    for q, power in scales.items():
+    for q, power in denominators.items():
         result = result.times(Interval(q, q, 0).power(power, bits), bits)
     return result
 
 
-def _uncancelled(factors: list[Factor]) -> Iterator[Factor]:
+def uncancelled(factors: list[Factor]) -> Iterator[Factor]:
     """The runs that are left when everything that can cancel has.
 
     Gamma functions whose arguments differ by whole numbers telescope. That makes

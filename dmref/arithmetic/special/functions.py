@@ -104,13 +104,15 @@ def enclosed(
     *,
     positive: bool = False,
     definition: Callable[[], Real] | None = None,
+    cost: int = 1,
 ) -> Real:
     """The finite number that every `source(bits)` contains, in intervals that shrink to it.
 
     `definition` builds the same number the slow, plain way; it is called only for an exact
-    question. Both must be picklable, as a bound method or a partial of a function is.
+    question. Both must be picklable, as a bound method or a partial of a function is. `cost` is
+    the work of one enclosure, in additions.
     """
-    return wrap(Enclosed((source, definition and _ExactValue(definition)), (), positive))
+    return wrap(Enclosed((source, definition and _ExactValue(definition), cost), (), positive))
 
 
 class _ExactValue:

@@ -29,7 +29,7 @@ def threshold(places: int) -> int:
     needs fewer Bernoulli numbers, which are the main cost at thousands of digits.
     """
     places = min(places, MAX_PLACES)
-    return 1 << max(16, places // 4, places * places // 8192).bit_length()
+    return 1 << max(15, places // 7, places * places // 8192).bit_length()
 
 
 @cache
@@ -82,14 +82,6 @@ def _bernoulli_sum(order: int, p: int, q: int, places: int) -> int:
     return int(value * q ** (order + 1) // p ** (order + 1))
 
 
-def _log(p: int, q: int, places: int) -> int:
-    """log(p/q) for p >= q, within 3 units: 2 from the log and 1 from the division."""
-    if q & (q - 1) == 0 and p.bit_length() <= places:
-        return fixed_log(p, 1 - q.bit_length(), places)
-    spare = places + 2 + q.bit_length() - p.bit_length()
-    return fixed_log((p << max(spare, 0)) // (q << max(-spare, 0)), -spare, places)
-
-
 @lru_cache(maxsize=256)  # one distribution asks for the same n, A and alphas again and again
 def stirling(order: int, p: int, q: int, places: int) -> int:
     """The function of that order at z = p/q >= threshold(places), within ERROR_UNITS units."""
@@ -97,8 +89,8 @@ def stirling(order: int, p: int, q: int, places: int) -> int:
     if order == 0:
         # The log is multiplied by z < 2^size, and so needs that many more places.
         size = (p // q).bit_length()
-        scaled = (2 * p - q) * _log(p, q, places + size) >> size + 1
+        scaled = (2 * p - q) * fixed_log(p, 0, places + size, q) >> size + 1
         return value + (scaled - (p << places)) // q
     if order == 1:
-        return value - _log(p, q, places) + (q << places) // (2 * p)
+        return value - fixed_log(p, 0, places, q) + (q << places) // (2 * p)
     return value + (q * (2 * p + q) << places) // (2 * p * p)
