@@ -6,17 +6,20 @@ as exp(-10^300) is an ordinary number.
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from dmref.arithmetic import Interval, Real, enclosed, gamma, gauss_sum, hypergeometric_sum, rising
+from dmref.arithmetic.expressions.symbolic import NotExact
 from dmref.arithmetic.special.series import MAX_TERMS
-from dmref.errors import TooLargeError, UndecidedError
+from dmref.errors import DmrefError, TooLargeError, UndecidedError
 
 MAX_SMALLER_PARAMETER = 10**10
 MAX_FINITE_TERMS = 10**5
 MAX_NEWTON_STEPS = 2_000
+MAX_DENOMINATOR = 10**7  # a float tells such fractions apart
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,8 @@ class Beta:
         if self.a == 1:
             return 1 - Real(1 - q) ** (1 / self.b)
         if 2 * q <= 1:
-            return _logistic(enclosed(_LogOdds(self, q)))
-        return _logistic(-enclosed(_LogOdds(Beta(self.b, self.a), 1 - q)))
+            return _logistic(_LogOdds(self, q).as_real())
+        return _logistic(-_LogOdds(Beta(self.b, self.a), 1 - q).as_real())
 
     def kernel(self, x: Real, y: Real) -> Real:
         """x^a y^b / B(a, b), which is the density of the log-odds."""
@@ -78,9 +81,24 @@ class _LogOdds:
     beta: Beta
     q: Fraction
 
+    def as_real(self) -> Real:
+        return enclosed(self, definition=self._exactly)
+
+    def _exactly(self) -> Real:
+        """The log-odds of a short fraction, if the cdf is exactly q there; or else NotExact."""
+        near = Fraction(float(_logistic(enclosed(self))))
+        x = near.limit_denominator(MAX_DENOMINATOR)
+        with suppress(DmrefError):
+            if 0 < x < 1 and float(x) == near and self.beta.cdf(x).to_fraction() == self.q:
+                return Real(x / (1 - x)).log()
+        raise NotExact
+
     def __call__(self, bits: int) -> Interval:
         tolerance = Fraction(1, 2**bits)
-        t = _near(Real(self.beta.a / self.beta.b).log(), tolerance)  # the mode
+        if bits > 256:  # each step doubles the digits, so only the last ones need them all
+            t = self(bits // 2).bounds()[0]
+        else:
+            t = _near(Real(self.beta.a / self.beta.b).log(), tolerance)  # the mode
         for _ in range(MAX_NEWTON_STEPS):
             tail, density = self._tail(t), self.beta.kernel(*_shares(t))
             step = _near((self.q / tail).log() * tail / density, tolerance / 4)

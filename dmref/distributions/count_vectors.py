@@ -73,7 +73,7 @@ def dense(counts: Mapping[int, int], categories: int) -> tuple[int, ...]:
 
 def normalised(values: Iterable[Number], name: str) -> Vector:
     """Probabilities divided by their exact sum, since the floats 0.1, 0.2 and 0.7 miss 1."""
-    vector = Vector(values, name)
+    vector = values if isinstance(values, Vector) else Vector(values, name)
     if abs(vector.total - 1) > SUM_TOLERANCE:
         raise InvalidValueError(f"{name} must sum to 1, within 0.01, and {vector} does not")
     return vector if vector.total == 1 else Vector([p / vector.total for p in vector], name)

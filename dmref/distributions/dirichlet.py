@@ -8,12 +8,15 @@ from decimal import Decimal
 from fractions import Fraction
 
 from dmref.arithmetic import (
+    FORMATS,
     Number,
     Real,
     Vector,
+    exact,
     gamma,
     harmonic,
     natural,
+    normalise,
     probability,
     product,
     rising,
@@ -25,7 +28,6 @@ from dmref.distributions.count_vectors import (
     CountVector,
     category,
     matrix_side,
-    normalised,
     observed_counts,
     one_each,
 )
@@ -35,7 +37,10 @@ from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.sampling.two_stage import draw_shares
 from dmref.distributions.urn import check_draws
-from dmref.errors import InvalidValueError, quote
+from dmref.errors import InvalidTypeError, InvalidValueError, quote
+
+# How far the sum of a point's shares may be from 1. The first is SciPy's tolerance.
+SUM_TOLERANCE, FLOAT32_SUM_TOLERANCE = 1e-9, 1e-6
 
 
 @dataclass(frozen=True, init=False)
@@ -57,13 +62,13 @@ class Dirichlet:
         >>> Dirichlet([2, 1]).pdf([0.75, 0.25])
         Real('3/2')
         """
-        shares = normalised(one_each(p, len(self.alpha), "p"), "p")
-        pairs = list(zip(shares, self._positive(), strict=True))
-        if any(share == 0 and a < 1 for share, a in pairs):
-            if any(share == 0 and a > 1 for share, a in pairs):
-                raise InvalidValueError(f"the density has no limit at {shares}")
+        pairs = list(zip(_simplex_point(p, len(self.alpha)), self._positive(), strict=True))
+        at_zero = [a for share, a in pairs if not share]
+        if min(at_zero, default=1) < 1:
+            if max(at_zero) > 1:
+                raise InvalidValueError(f"the density has no limit at {quote(p)}")
             return Real(float("inf"))
-        return product(Real(share) ** (a - 1) for share, a in pairs) / self._beta_function()
+        return product(share ** (a - 1) for share, a in pairs) / self._beta_function()
 
     def logpdf(self, p: Iterable[Number]) -> Real:
         return self.pdf(p).log()
@@ -81,6 +86,18 @@ class Dirichlet:
         side, m, scale = matrix_side(len(self.alpha)), self.mean(), 1 + self.alpha.total
         return tuple(tuple(m[i] * ((i == j) - m[j]) / scale for j in side) for i in side)
 
+    def mode(self) -> tuple[Fraction, ...]:
+        """(alpha_k - 1) / (A - K), where every alpha_k is at least 1 and one is above 1.
+
+        >>> Dirichlet([8, 3]).mode()
+        (Fraction(7, 9), Fraction(2, 9))
+        """
+        if len(self.alpha) == 1:
+            return (Fraction(1),)
+        if min(self.alpha) < 1 or max(self.alpha) == 1:
+            raise InvalidValueError(f"{self} has no mode: its density is unbounded or flat")
+        return tuple((a - 1) / (self.alpha.total - len(self.alpha)) for a in self.alpha)
+
     def moment(self, orders: CountVector) -> Fraction:
         """E prod_k p_k^r_k = prod alpha_k^(r_k) / A^(sum r).
 
@@ -92,9 +109,19 @@ class Dirichlet:
         return (rising_product(self.alpha, powers) / rising(self.alpha.total, order)).to_fraction()
 
     def entropy(self) -> Real:
-        """log B(alpha) + sum (alpha_k - 1) (digamma(A) - digamma(alpha_k)), in nats."""
-        gaps = total((a - 1) * harmonic(a, self.alpha.total - a) for a in self._positive())
-        return self._beta_function().log() + gaps
+        """log B(alpha) - sum (alpha_k - 1) E log p_k, in nats."""
+        return self._cross_entropy(self)
+
+    def kl(self, other: Dirichlet) -> Real:
+        """E log(P(p) / Q(p)) in nats, where Q is another Dirichlet with the same categories.
+
+        >>> Dirichlet([2, 1]).kl(Dirichlet([1, 1])) == Real(2).log() - 0.5
+        True
+        """
+        if not isinstance(other, Dirichlet):
+            raise InvalidTypeError(f"kl needs another Dirichlet, not {quote(other)}")
+        one_each(other.alpha, len(self.alpha), "the other alpha")
+        return self._cross_entropy(other) - self.entropy()
 
     def update(self, x: CountVector) -> Dirichlet:
         """The posterior after counts x: Dirichlet(alpha + x)."""
@@ -156,6 +183,12 @@ class Dirichlet:
         check_draws(size * len(self.alpha) * sampling.STEPS_PER_CATEGORY)
         return [draw_shares(self.alpha, stream) for _ in range(size)]
 
+    def _cross_entropy(self, other: Dirichlet) -> Real:
+        """-E log Q(p), where -E log p_k = digamma(A) - digamma(alpha_k)."""
+        pairs = zip(self._positive(), other._positive(), strict=True)
+        gaps = total((b - 1) * harmonic(a, self.alpha.total - a) for a, b in pairs)
+        return other._beta_function().log() + gaps
+
     def _beta_function(self) -> Real:
         return product(map(gamma, self._positive())) / gamma(self.alpha.total)
 
@@ -167,3 +200,24 @@ class Dirichlet:
     def _marginal(self, k: int) -> tuple[Fraction, Fraction]:
         a = self.alpha[category(k, len(self.alpha))]
         return a, self.alpha.total - a
+
+
+def _simplex_point(p: Iterable[Number], categories: int) -> tuple[Real, ...]:
+    """The shares over their sum, which only rounding may keep from 1."""
+    shares = [_share(value) for value in one_each(p, categories, "p")]
+    if any(share.sign() < 0 for share in shares):
+        raise InvalidValueError(f"each of p must be at least 0, but p is {quote(p)}")
+    gap = abs(total(shares) - 1)
+    if gap > SUM_TOLERANCE:
+        is_float32 = all(share == share.to_float(FORMATS["float32"]) for share in shares)
+        if not is_float32 or gap > FLOAT32_SUM_TOLERANCE:
+            raise InvalidValueError(f"p must sum to 1, but {quote(p)} is off by {gap:.2g}")
+    return normalise(shares)
+
+
+def _share(value: Number) -> Real:
+    """A Decimal's exponent is kept apart, since a draw can be as small as 10^(-10^18)."""
+    if isinstance(value, Decimal) and value.is_finite():
+        sign, digits, exponent = value.as_tuple()
+        return Real(Decimal((sign, digits, 0))) * Real(10) ** exponent
+    return Real(exact(value, "each of p"))

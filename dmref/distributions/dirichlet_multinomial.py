@@ -37,7 +37,7 @@ from dmref.distributions.count_vectors import (
     normalised,
     one_each,
 )
-from dmref.distributions.expectations import check_terms
+from dmref.distributions.expectations import InverseSquares, check_terms
 from dmref.distributions.modes import dirichlet_multinomial_modes
 from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream
@@ -229,7 +229,7 @@ class DirichletMultinomial(UrnDistribution):
             return Real(math.inf if self.n else 0)
         if a == self.alpha.total:
             return harmonic(a, self.n, 2)
-        return self._marginal(a).expected_curvature()
+        return self._marginal(a).expected_sum(InverseSquares(a))
 
     def _diagonal_plus(self, diagonal: Mapping[int, Real], everywhere: Real) -> Matrix:
         side = matrix_side(len(self.alpha))
@@ -260,6 +260,22 @@ class BetaBinomial:
 
     def __repr__(self) -> str:
         return f"BetaBinomial(n={show(self.n)}, a={show(self.a)}, b={show(self.b)})"
+
+    @classmethod
+    def from_concentration(cls, share: Number, concentration: Number, n: Number) -> Self:
+        """(a, b) = A (p, 1 - p), from the mean share p of successes and the concentration A."""
+        p = probability(share, "the share")
+        return cls(n, *DirichletMultinomial.from_concentration([p, 1 - p], concentration, n).alpha)
+
+    @classmethod
+    def from_rho(cls, share: Number, rho: Number, n: Number) -> Self:
+        """The same from rho = 1 / (1 + a + b), the correlation of two trials.
+
+        >>> BetaBinomial.from_rho("1/4", "1/9", 5)
+        BetaBinomial(n=5, a=2, b=6)
+        """
+        p = probability(share, "the share")
+        return cls(n, *DirichletMultinomial.from_rho([p, 1 - p], rho, n).alpha)
 
     @cached_property
     def joint(self) -> DirichletMultinomial:

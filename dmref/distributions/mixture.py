@@ -3,11 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 from typing import NamedTuple
 
-from dmref.arithmetic import Number, Real, Vector, as_list, natural, rational_total, total
+from dmref.arithmetic import (
+    Number,
+    Real,
+    Vector,
+    as_list,
+    natural,
+    normalise,
+    rational_total,
+    total,
+)
+from dmref.arithmetic.expressions.refinement import MAX_EXACT_BITS
+from dmref.arithmetic.expressions.symbolic import size as bit_size
+from dmref.arithmetic.vector import NormalisedVector
 from dmref.distributions.count_vectors import (
     CountVector,
     matrix_side,
@@ -58,17 +72,17 @@ class DirichletMixture:
 
     def pmf(self, x: CountVector) -> Real:
         """P(x) = sum_m lambda_m P(x | alpha_m)."""
-        return total(self._joint(nonzero_counts(x, self.categories)))
+        pairs = zip(self.weights, self._pmfs(x), strict=True)
+        return total(weight * pmf for weight, pmf in pairs)
 
     def logpmf(self, x: CountVector) -> Real:
         return self.pmf(x).log()
 
     def responsibilities(self, x: CountVector) -> tuple[Real, ...]:
         """r_m = lambda_m P(x | alpha_m) / P(x): the chance that x came from component m."""
-        joint = self._joint(nonzero_counts(x, self.categories))
-        if not (evidence := total(joint)):
-            raise InvalidValueError(f"{quote(x)} has probability 0 under every component")
-        return tuple(term / evidence for term in joint)
+        joint = list(map(mul, self._pmfs(x), self.weights.proportions))
+        _check_possible(joint, x)
+        return normalise(joint)
 
     def update(self, x: CountVector) -> DirichletMixture:
         """The posterior, which is again a mixture: weights r_m, and parameters alpha_m + x.
@@ -77,13 +91,7 @@ class DirichletMixture:
         DirichletMixture(weights=['6/7', '1/7'], alphas=([5, 1], [3, 3]))
         """
         counts = observed_counts(x, self.categories)
-        try:
-            weights = [r.to_fraction() for r in self.responsibilities(counts)]
-        except TooLargeError:
-            raise TooLargeError(
-                "the posterior's exact weights are past the limit on a fraction's size; "
-                "responsibilities(x) and predictive(x) give their values at any size"
-            ) from None
+        weights = NormalisedVector(self._posterior_odds(counts))
         alphas = [[a + counts.get(k, 0) for k, a in enumerate(alpha)] for alpha in self.alphas]
         return DirichletMixture(weights, alphas)
 
@@ -160,10 +168,24 @@ class DirichletMixture:
         check_draws(repeats * sum(sampling.steps(method, t, self.categories) for t in totals))
         return totals * repeats
 
-    def _joint(self, counts: dict[int, int]) -> list[Real]:
-        """lambda_m P(x | alpha_m), for each m."""
-        components = self.components(max(0, sum(counts.values())))
-        return [weight * d.pmf(counts) for weight, d in zip(self.weights, components, strict=True)]
+    def _pmfs(self, x: CountVector) -> list[Real]:
+        """P(x | alpha_m), for each m."""
+        counts = nonzero_counts(x, self.categories)
+        return [d.pmf(counts) for d in self.components(max(0, sum(counts.values())))]
+
+    def _posterior_odds(self, counts: dict[int, int]) -> list[Fraction]:
+        """The responsibilities up to a common factor, as exact fractions."""
+        pairs = list(zip(self.weights.proportions, self._pmfs(counts), strict=True))
+        possible = [pmf for weight, pmf in pairs if weight and pmf]
+        _check_possible(possible, counts)
+        with suppress(TooLargeError):
+            odds = [w and w * (pmf / possible[0]).to_fraction() for w, pmf in pairs]
+            if max(map(bit_size, odds)) <= MAX_EXACT_BITS:
+                return odds
+        raise TooLargeError(
+            "the posterior's exact weights are past the limit on a fraction's size; "
+            "responsibilities(x) and predictive(x) give their values at any size"
+        )
 
     def _average(self, vectors: Iterable[Iterable[Fraction]]) -> tuple[Fraction, ...]:
         """The weighted mean of one vector for each component."""
@@ -177,3 +199,8 @@ class DirichletMixture:
         means = [d.mean() for d in self.components(n)]
         centre = self._average(means)
         return [[m - c for m, c in zip(mean, centre, strict=True)] for mean in means]
+
+
+def _check_possible(probabilities: list[Real], x: CountVector) -> None:
+    if not any(probabilities):
+        raise InvalidValueError(f"{quote(x)} has probability 0 under every component")

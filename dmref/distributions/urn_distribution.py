@@ -18,9 +18,11 @@ from dmref.arithmetic import (
     Real,
     Vector,
     as_list,
+    factorial,
     multinomial_coefficient,
     product,
     rational_total,
+    rising,
     total,
 )
 from dmref.distributions import moments
@@ -31,7 +33,7 @@ from dmref.distributions.count_vectors import (
     matrix_side,
     observed_counts,
 )
-from dmref.distributions.expectations import Marginal, check_terms
+from dmref.distributions.expectations import Logs, Marginal, check_terms
 from dmref.errors import InvalidTypeError, InvalidValueError, quote
 
 
@@ -156,9 +158,11 @@ class UrnDistribution(ABC):
         if pairs.total() == 1:
             return -other.logpmf(next(self.support()))
         check_terms(len(pairs) * self.n)
-        c, everything = other.reinforcement, self._marginal(self.weights.total)
-        return everything.expected_logs(other.weights.total, c) - total(
-            times * self._marginal(w).expected_logs(v, c) for (w, v), times in sorted(pairs.items())
+        c, n, whole = other.reinforcement, self.n, other.weights.total
+        shared = (rising(whole, n) if c else Real(whole) ** n) / factorial(n)
+        return shared.log() - total(
+            times * self._marginal(w).expected_sum(Logs(v, c))
+            for (w, v), times in sorted(pairs.items())
         )
 
     def _marginal(self, weight: Fraction) -> Marginal:

@@ -1,10 +1,12 @@
 """The Dirichlet prior and mixtures of it."""
 
+import itertools
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
-from flint import acb
+from flint import acb, arb
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -182,3 +184,61 @@ def test_bad_mixtures():
     ):
         with pytest.raises(InvalidValueError):
             call()
+
+
+@pytest.mark.parametrize("alpha", [["0.0001"] * 2, [1e-12] * 3, [0.01] * 40, [1e15, 1e15]])
+def test_a_dirichlet_has_a_density_at_its_own_draws(alpha):
+    d = Dirichlet(alpha)
+    [p] = d.sample(1, seed=5)
+
+    def truth():
+        shares, a = [arb(str(share)) for share in p], [ball(a) for a in d.alpha]
+        logs = (
+            (a_k - 1) * (s / sum(shares)).log() - a_k.lgamma()
+            for a_k, s in zip(a, shares, strict=True)
+        )
+        return sum(a).lgamma() + sum(logs)
+
+    assert d.logpdf(p).to_decimal(20) == arb_decimal(truth, 20)
+
+
+def test_only_rounding_may_move_a_point_off_the_simplex():
+    d = Dirichlet([2, 3, 4])
+    for p in [0.1, 0.2, 0.7], np.array([0.1, 0.2, 0.7], dtype=np.float32):
+        assert float(d.pdf(p)) == pytest.approx(3360 * 0.1 * 0.2**2 * 0.7**3)
+    for p in [0.1, 0.2, 0.709], [0.1, 0.2, 0.7000001], [0.25, 0.25, 0.50390625], [-0.5, 0.5, 1]:
+        with pytest.raises(InvalidValueError, match="p must"):
+            d.pdf(p)
+
+
+@given(st.lists(st.tuples(st.floats(0.01, 1e6), st.floats(0.01, 1e6)), min_size=2, max_size=8))
+def test_the_divergence_between_dirichlets(pairs):
+    first, second = (Dirichlet(alpha) for alpha in zip(*pairs, strict=True))
+    assert first.kl(first) == 0
+    if first != second:
+
+        def truth():
+            a, b = [ball(a) for a, _ in pairs], [ball(b) for _, b in pairs]
+            return (sum(a).lgamma() - sum(b).lgamma()) + sum(
+                y.lgamma() - x.lgamma() + (x - y) * (x.digamma() - sum(a).digamma())
+                for x, y in zip(a, b, strict=True)
+            )
+
+        assert first.kl(second).to_decimal(20) == arb_decimal(truth, 20)
+
+
+def test_the_mode_of_a_dirichlet():
+    d, step = Dirichlet([2, 5, "3/2", 1]), Fraction(1, 1000)
+    p = d.mode()
+    for i, j in itertools.permutations(range(4), 2):
+        moved = [share + step * ((k == i) - (k == j)) for k, share in enumerate(p)]
+        assert min(moved) < 0 or d.pdf(moved) < d.pdf(p)
+    for alpha in [0.5, 2], [1, 1]:
+        with pytest.raises(InvalidValueError, match="no mode"):
+            Dirichlet(alpha).mode()
+
+
+@given(st.integers(1, 9), st.integers(1, 9), st.fractions(0, 1, max_denominator=1_000))
+def test_a_quantile_that_is_a_short_fraction_is_exact(a, b, x):
+    d = Dirichlet([a, b])
+    assert d.share_quantile(0, d.share_cdf(0, x).to_fraction()) == x

@@ -108,3 +108,10 @@ def test_bad_input():
     ):
         with pytest.raises(InvalidValueError):
             call()
+
+
+def test_the_other_parameters():
+    d = BetaBinomial(5, 2, 6)
+    assert (
+        BetaBinomial.from_concentration("1/4", 8, 5) == d == BetaBinomial.from_rho(0.25, "1/9", 5)
+    )

@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dmref import (
@@ -39,11 +39,13 @@ def test_paths_are_exchangeable_and_add_up_to_the_pmf(alpha, n):
 
 
 @given(st.lists(halves, min_size=1, max_size=3).filter(any), st.integers(0, 3))
+@example([Fraction(1), Fraction(2)], 5)
 def test_the_urn_fed_every_stream_gives_exactly_the_pmf(alpha, n):
     urn, unit = PolyaUrn(alpha), math.lcm(*(a.denominator for a in alpha))
     bounds = [int((sum(alpha) + drawn) * unit) for drawn in range(n)]
-    law = every_stream(lambda below: counted(urn.run(n, below), len(alpha)), bounds)
-    assert law == table(DirichletMultinomial(alpha, n))
+    paths = every_stream(lambda below: tuple(urn.run(n, below)), bounds)
+    assert paths == dict(urn.paths(n))
+    assert pushed(paths, lambda path: counted(path, len(alpha))) == urn_law(alpha, n)
 
 
 def test_the_stream_follows_its_specification():

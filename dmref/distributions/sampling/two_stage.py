@@ -13,7 +13,7 @@ from decimal import Context, Decimal, getcontext, localcontext
 from fractions import Fraction
 from itertools import accumulate
 
-from dmref.arithmetic import decimal_context
+from dmref.arithmetic import as_decimal, decimal_context
 from dmref.distributions.sampling.stream import Stream
 
 SPARE_DIGITS = 30
@@ -22,10 +22,6 @@ FEW_TRIALS = 64
 
 def _working_precision(n: int) -> AbstractContextManager[Context]:
     return localcontext(decimal_context(SPARE_DIGITS + n.bit_length() // 3))
-
-
-def _decimal(value: Fraction) -> Decimal:
-    return Decimal(value.numerator) / value.denominator
 
 
 def _uniform(stream: Stream) -> Decimal:
@@ -98,7 +94,7 @@ def _multinomial(n: int, weights: list[Decimal], stream: Stream) -> tuple[int, .
 
 def _dirichlet(alpha: Sequence[Fraction], stream: Stream) -> list[Decimal]:
     """Independent gamma variates, over their sum."""
-    logs = [_log_gamma(_decimal(a), stream) for a in alpha]
+    logs = [_log_gamma(as_decimal(a), stream) for a in alpha]
     largest = max(logs)
     weights = [(log - largest).exp() for log in logs]
     total = sum(weights)
@@ -112,7 +108,7 @@ def draw_shares(alpha: Sequence[Fraction], stream: Stream) -> tuple[Decimal, ...
 
 def draw_multinomial(p: Sequence[Fraction], n: int, stream: Stream) -> tuple[int, ...]:
     with _working_precision(n):
-        return _multinomial(n, [_decimal(share) for share in p], stream)
+        return _multinomial(n, [as_decimal(share) for share in p], stream)
 
 
 def draw_two_stage(alpha: Sequence[Fraction], n: int, stream: Stream) -> tuple[int, ...]:
