@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from dmref.estimation.single import sample_posterior as sample_posterior
     from dmref.files import read_counts as read_counts
     from dmref.files import read_mixture as read_mixture
+    from dmref.files import read_model as read_model
     from dmref.files import write_counts as write_counts
     from dmref.files import write_mixture as write_mixture
     from dmref.oracle.checking import check as check
@@ -56,6 +57,7 @@ _LAZY = {
     "sample_posterior": "dmref.estimation.single",
     "read_counts": "dmref.files",
     "read_mixture": "dmref.files",
+    "read_model": "dmref.files",
     "write_counts": "dmref.files",
     "write_mixture": "dmref.files",
 }

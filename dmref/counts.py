@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -11,7 +13,7 @@ from typing import Any
 
 from dmref.arithmetic import as_list, natural
 from dmref.distributions.count_vectors import dense, observed_counts, one_each
-from dmref.errors import InvalidTypeError, InvalidValueError, quote
+from dmref.errors import InvalidTypeError, InvalidValueError, listing, quote
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,25 +43,36 @@ class Counts:
     def dense(self) -> list[tuple[int, ...]]:
         return [dense(row, self.categories) for row in self.rows]
 
-    def ordered_like(self, names: tuple[str, ...] | None) -> Counts:
-        """The same table with its categories in the order of these names, such as a model's.
+    def ordered_like(
+        self, names: Sequence[str] | None, drop_new_categories: bool = False
+    ) -> Counts:
+        """The same table with these categories, such as a model's. An absent one counts as 0.
 
-        Where no name says otherwise, categories match by position.
+        Where either side has no names, or only numbered ones such as x1, positions are kept.
         """
         own = self.category_names
-        if not own or not names or own == names:
+        if not own or not names or own == tuple(names):
             return self
         places = {name: k for k, name in enumerate(names)}
-        if len(places) == len(names) and sorted(own) == sorted(names):
-            rows = tuple({places[own[k]]: n for k, n in row.items()} for row in self.rows)
-            return replace(self, rows=rows, category_names=names)
-        for k, name in enumerate(own):
-            if name in places and names[k : k + 1] != (name,):
-                raise InvalidValueError(
-                    f"{quote(name)} is category {k + 1} here, but {places[name] + 1} in the model "
-                    "or the other data, and the two lists of names differ; give both the same names"
-                )
-        return self
+        if places.keys().isdisjoint(own):
+            if _are_placeholders(own) or _are_placeholders(names):
+                return self
+            raise InvalidValueError(
+                f"the categories {quote(own)} have no name in common with those of the model or "
+                f"the other data, {quote(names)}; give both the same names"
+            )
+        for listed in (own, names):
+            name, times = Counter(listed).most_common(1)[0]
+            if times > 1:
+                raise InvalidValueError(f"categories match by name, but two are named {name!r}")
+        moves = {k: places[name] for k, name in enumerate(own) if name in places}
+        if not drop_new_categories and (new := set().union(*self.rows) - moves.keys()):
+            raise InvalidValueError(
+                f"the model or the other data lack {listing([own[k] for k in sorted(new)])}; "
+                "pass --drop-new-categories to leave out what is new"
+            )
+        rows = tuple({moves[k]: n for k, n in row.items() if k in moves} for row in self.rows)
+        return replace(self, rows=rows, categories=len(names), category_names=tuple(names))
 
     def transposed(self) -> Counts:
         """The same table with its categories as the samples."""
@@ -71,6 +84,12 @@ class Counts:
                 columns[k][i] = count
         once = (1,) * self.categories
         return Counts(tuple(columns), len(self), once, self.category_names, self.sample_names)
+
+
+def _are_placeholders(names: Sequence[str]) -> bool:
+    """Whether names only count the columns, as dmref's x1, R's V1 and pandas' 0 do."""
+    numbers = [re.sub("^(x|X|V|column_)", "", name) for name in names]
+    return any(numbers == [str(k + first) for k in range(len(names))] for first in (0, 1))
 
 
 def as_counts(
@@ -93,6 +112,15 @@ def as_counts(
         return counts
     times = one_each(frequencies, len(counts), "frequencies")
     return replace(counts, frequencies=tuple(natural(f, "a frequency") for f in times))
+
+
+def matched_by_name(
+    rows: Any, names: Sequence[str] | None, drop_new_categories: bool = False
+) -> Any:
+    """Data whose categories have names, in the order of these. Other data are left as they are."""
+    if isinstance(rows, Counts) or hasattr(rows, "columns"):
+        return as_counts(rows).ordered_like(names, drop_new_categories)
+    return rows
 
 
 def _converted(data: Any, categories: int | None) -> Counts:
@@ -160,9 +188,10 @@ def _sparse_rows(matrix: Any) -> list[dict[int, int]]:
 
 
 def _resized(counts: Counts, categories: int) -> Counts:
-    """A corpus need not use a model's last words, but named columns must be the model's own."""
-    if counts.category_names or any(k >= categories for row in counts.rows for k in row):
+    """The last categories may be added or cut off while they are unused, but none can be named."""
+    names = counts.category_names
+    if (names and len(names) < categories) or any(k >= categories for r in counts.rows for k in r):
         raise InvalidValueError(
             f"the counts have {counts.categories:,} categories, but the model has {categories:,}"
         )
-    return replace(counts, categories=categories)
+    return replace(counts, categories=categories, category_names=names and names[:categories])

@@ -1,6 +1,7 @@
 """Every error that dmref raises on purpose."""
 
 import reprlib
+from collections.abc import Sequence
 
 
 class DmrefError(Exception):
@@ -37,3 +38,9 @@ def quote(value: object) -> str:
         return reprlib.repr(value)
     except ValueError:
         return "a number of thousands of digits"
+
+
+def listing(names: Sequence[str], most: int = 10) -> str:
+    """The first few names, for a message."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(repr(name[:100]) for name in names[:most]) + rest

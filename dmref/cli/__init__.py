@@ -1,7 +1,8 @@
 """The `dmref` command.
 
 Each subcommand is a module with `configure(parser)` and `run(arguments)`, which returns the exit
-status. The module's docstring is its help. Only the module that is asked for is loaded.
+status. The module's docstring is its help. Only the module that is asked for is loaded. Its
+options say which files they read and write, by the classes in `paths`.
 """
 
 import argparse
@@ -51,15 +52,11 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    arguments = _parser(words[0]).parse_args(words)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may be outside the terminal's alphabet
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
-        status: int = arguments.run(arguments)
+        status = _run(_parser(words[0]).parse_args(words))
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has left. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader, such as `head`, has left
         return CLOSED_PIPE
     except (DmrefError, OSError) as error:
         path = error.filename if isinstance(error, OSError) else None
@@ -68,4 +65,30 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        _drop_unwritable_output()
     return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from dmref.cli import paths  # here, so that --help need not load the readers
+
+    with paths.checked(arguments):
+        return int(arguments.run(arguments))
+
+
+def _prepare_streams() -> None:
+    """What is printed to a closed stream is discarded, and a letter that it lacks is escaped."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -19,8 +19,8 @@ from rich.console import Console
 from rich.text import Text
 
 from dmref.arithmetic import FORMATS
+from dmref.cli import paths
 from dmref.errors import InvalidValueError
-from dmref.files import check_writable
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
 from dmref.oracle.checking import check
 from dmref.oracle.reports.report import Report
@@ -35,9 +35,18 @@ COLOURS = {r"\bFAIL\b": "bold red", r"\b(PASS|pass)\b": "green", r"(?m)^\w+\(.*?
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "targets", nargs="*", metavar="TARGET", help="what to judge; default: scipy"
+        "targets",
+        type=paths.Target,
+        nargs="*",
+        metavar="TARGET",
+        help="what to judge; default: scipy",
     )
-    parser.add_argument("--exec", metavar="COMMAND", help="judge a program that speaks JSON lines")
+    parser.add_argument(
+        "--exec",
+        type=paths.Command,
+        metavar="COMMAND",
+        help="judge a program that speaks JSON lines",
+    )
     parser.add_argument("--require", choices=REQUIRABLE, help="the lowest grade to pass (close)")
     parser.add_argument("--dtype", choices=list(FORMATS), help="the format to judge in (float64)")
 
@@ -57,8 +66,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     domain.add_argument("--timeout", metavar="SECONDS", help=f"for one answer ({TIMEOUT:g})")
 
     results = parser.add_argument_group("results")
-    results.add_argument("--baseline", metavar="FILE", help="fail only on what is worse than this")
-    results.add_argument("--write-baseline", metavar="FILE", help="record the failures, and exit 0")
+    results.add_argument(
+        "--baseline", type=paths.Input, metavar="FILE", help="fail only on what is worse than this"
+    )
+    results.add_argument(
+        "--write-baseline",
+        type=paths.Output,
+        metavar="FILE",
+        help="record the failures, and exit 0",
+    )
     style = results.add_mutually_exclusive_group()
     style.add_argument("-v", "--verbose", action="store_true", help="every kind of failure")
     style.add_argument("--json", action="store_true", help="the whole report, for programs")
@@ -71,8 +87,6 @@ def run(arguments: argparse.Namespace) -> int:
     targets = arguments.targets or [None if arguments.exec else "scipy"]
     if len(targets) > 1 and (not arguments.scorecard or arguments.write_baseline):
         raise InvalidValueError("give one target; only --scorecard takes several")
-    if arguments.write_baseline:
-        check_writable(arguments.write_baseline)
     reports = [_check(target, arguments) for target in targets]
     _show(reports, arguments)
     if arguments.write_baseline and reports[0].is_complete:

@@ -16,8 +16,7 @@ import json
 import sys
 
 from dmref import DirichletMixture
-from dmref.cli import INTERRUPTED, em_options, reading
-from dmref.cli.outputs import check_outputs, model_files
+from dmref.cli import INTERRUPTED, em_options, paths, reading
 from dmref.cli.report import data, tables, text
 from dmref.cli.report.layout import write_records
 from dmref.counts import Counts
@@ -26,29 +25,41 @@ from dmref.estimation import single
 from dmref.estimation.mixture import Interrupted, MixtureFit, fit_mixture, score
 from dmref.estimation.mixture.em.methods import checked_method
 from dmref.estimation.mixture.optimum.finish import SPARE_DIGITS, stand_in
-from dmref.files.models import read_model, write_mixture
+from dmref.files.models import main_files, read_model, write_mixture
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", help="the counts")
-    add("model", nargs="?", help="the prefix of the two files to write")
+    add("data", type=paths.Input, help="the counts")
+    add("model", type=paths.ModelOutput, nargs="?", help="the prefix to write, or NAME.mixdchlet")
     add("-M", "--components", type=int, metavar="M", help="how many components (default 1)")
-    add("--start", metavar="MODEL", help="resume EM from this model")
-    add("--responsibilities", metavar="FILE", help="write each row's, as CSV or FILE.json")
-    add("--summary", metavar="FILE", help="write a line for each component, as CSV or FILE.json")
+    add("--start", type=paths.ModelInput, metavar="MODEL", help="resume EM from this model")
+    add(
+        "--responsibilities",
+        type=paths.Output,
+        metavar="FILE",
+        help="write each row's, as CSV or FILE.json",
+    )
+    add(
+        "--summary",
+        type=paths.Output,
+        metavar="FILE",
+        help="write a line for each component, as CSV or FILE.json",
+    )
     add("--json", action="store_true", help="report as JSON")
     em_options.add_options(parser)
     add = parser.add_argument_group("one distribution only").add_argument
-    add("--shares", metavar="FILE", help="write each row's empirical-Bayes shares")
+    add(
+        "--shares",
+        type=paths.Output,
+        metavar="FILE",
+        help="write each row's empirical-Bayes shares",
+    )
     add("--draws", type=int, metavar="N", help="sample alpha's posterior, N draws in 4 chains")
     reading.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    outputs = [arguments.responsibilities, arguments.summary, arguments.shares]
-    outputs += model_files(arguments.model)
-    check_outputs(outputs, [arguments.data, arguments.vocabulary])
     if em_options.digits(arguments) < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {arguments.digits}")
     if arguments.components is None and arguments.start is None:
@@ -58,8 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
     is_single = is_single and all(value is None for value in em_only)
     if not is_single and (arguments.shares or arguments.draws is not None):
         raise InvalidValueError("--shares and --draws are for one distribution, not for EM")
-    start, names = (None, None) if arguments.start is None else read_model(arguments.start)
-    counts = reading.read(arguments.data, arguments).ordered_like(names)
+    start = None if arguments.start is None else read_model(arguments.start).mixture
+    counts = reading.read(arguments.data, arguments, like=start)
+    names = start.category_names if start else None
     fit = _fit_one(counts, arguments) if is_single else _fit_mixture(counts, start, arguments)
     digits = max(data.SHOWN_DIGITS, arguments.digits or 0)
     if arguments.model or arguments.responsibilities:
@@ -121,4 +133,4 @@ def _save(mixture: DirichletMixture, prefix: str | None, names: tuple[str, ...] 
     except KeyboardInterrupt:  # one Ctrl-C must not cost a finished fit
         write_mixture(mixture, prefix, names=names)
         raise
-    print(f"wrote {prefix}.lambda and {prefix}.alphas", file=sys.stderr)
+    print(f"wrote {' and '.join(main_files(prefix))}", file=sys.stderr)

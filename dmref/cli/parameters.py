@@ -11,7 +11,9 @@ from typing import Any
 
 import dmref
 from dmref.arithmetic import Real, exact
+from dmref.cli import paths
 from dmref.errors import InvalidValueError
+from dmref.files import read_mixture
 
 FAMILIES: dict[str, Callable[..., Any]] = {
     "dirichlet-multinomial": dmref.DirichletMultinomial,
@@ -49,7 +51,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the distribution")
     group.add_argument("--family", choices=FAMILIES, help="by default, what the options imply")
     for name, meaning in PARAMETERS.items():
-        group.add_argument(f"--{name}", help=meaning)
+        kind = paths.ModelInput if name == "model" else str
+        group.add_argument(f"--{name}", type=kind, help=meaning)
     group.add_argument(
         "--floats",
         action="store_true",
@@ -82,9 +85,8 @@ class Given:
     def distribution(self) -> Any:
         if self.family == "mixture" and "model" in self.texts:
             self._used.add("model")
-            from dmref.files.models import read_model  # the readers are slow to load
-
-            mixture, self.category_names = read_model(self.texts["model"])
+            mixture = read_mixture(self.texts["model"])
+            self.category_names = mixture.category_names
             return mixture
         return self.call(FAMILIES[self.family], f"the {self.family}")
 

@@ -16,11 +16,10 @@ from typing import Any
 
 from dmref import DirichletMultinomial
 from dmref.arithmetic import FORMATS
-from dmref.cli import reading
+from dmref.cli import paths, reading
 from dmref.errors import InvalidValueError
 from dmref.files import check_writable, read_mixture
 from dmref.files.count_files import read_vocabulary
-from dmref.files.models import read_model
 from dmref.files.source import load
 
 # `dmref.plots` is imported only in `run`, so that --help works, and quickly, without matplotlib.
@@ -36,7 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         description = f"Draw {summary}.\n\nexample:\n  {example}"
         layout = parser.formatter_class
         own = kinds.add_parser(name, help=summary, description=description, formatter_class=layout)
-        own.add_argument("-o", "--output", metavar="FILE", help=f"png, svg or pdf ({name}.png)")
+        own.add_argument(
+            "-o",
+            "--output",
+            type=paths.Output,
+            metavar="FILE",
+            help=f"png, svg or pdf ({name}.png)",
+        )
         own.add_argument("--dpi", type=int, default=100, help="dots per inch (100)")
         own.set_defaults(draw=draw)
         return own
@@ -44,14 +49,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     example = "dmref plot simplex --alpha 0.5,0.5,0.5 --alpha 3,4,5 --n 12"
     own = kind("simplex", _simplex, "the pmf of three categories", example)
     own.add_argument("--alpha", action="append", default=[], help="such as 3,4,5; may be repeated")
-    own.add_argument("--model", help=MODEL)
+    own.add_argument("--model", type=paths.ModelInput, help=MODEL)
     own.add_argument("--n", required=True, help="the number of draws")
     own.add_argument("--names", help="the three categories, such as red,green,blue")
 
     example = "dmref plot fitted saxony.csv --frequency families"
     own = kind("fitted", _fitted, "observed against fitted counts, and the multinomial", example)
-    own.add_argument("data", help="a file of counts")
-    own.add_argument("--model", help=f"{MODEL} (default: fit one distribution)")
+    own.add_argument("data", type=paths.Input, help="a file of counts")
+    own.add_argument(
+        "--model", type=paths.ModelInput, help=f"{MODEL} (default: fit one distribution)"
+    )
     own.add_argument(
         "--category", help="by name, or number from 1 (the commonest, or first of two)"
     )
@@ -59,24 +66,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     example = "dmref plot alphas model --vocabulary words.txt"
     own = kind("alphas", _alphas, "a mixture's alphas, plain and less their means", example)
-    own.add_argument("model", help=MODEL)
-    own.add_argument("--data", metavar="FILE", help="the table of counts, for its names")
+    own.add_argument("model", type=paths.ModelInput, help=MODEL)
+    own.add_argument(
+        "--data", type=paths.Input, metavar="FILE", help="the table of counts, for its names"
+    )
     own.add_argument("--top", type=int, default=30, help="how many categories to show (30)")
     own.add_argument("--surface", action="store_true", help="surfaces in place of heat maps")
     reading.add_options(own)
 
     example = "dmref fit -M 2 corpus.csv model --json | dmref plot trace -"
     own = kind("trace", _trace, "the log-likelihood after each step of EM", example)
-    own.add_argument("report", help="what `dmref fit --json` printed, or - for standard input")
+    own.add_argument(
+        "report", type=paths.Input, help="what `dmref fit --json` printed, or - for standard input"
+    )
 
     example = "dmref select -M 1-5 corpus.csv --json | dmref plot selection -"
     own = kind("selection", _selection, "the criteria for the number of components", example)
-    own.add_argument("report", help="what `dmref select --json` printed, or - for standard input")
+    own.add_argument(
+        "report",
+        type=paths.Input,
+        help="what `dmref select --json` printed, or - for standard input",
+    )
 
     example = "dmref plot accuracy my_impl.py --dtype float32"
     own = kind("accuracy", _accuracy, "the correct digits of an implementation's logpmf", example)
-    own.add_argument("target", nargs="?", help="as for `dmref check` (scipy)")
-    own.add_argument("--exec", metavar="COMMAND", help="a program that speaks JSON lines")
+    own.add_argument("target", type=paths.Target, nargs="?", help="as for `dmref check` (scipy)")
+    own.add_argument(
+        "--exec", type=paths.Command, metavar="COMMAND", help="a program that speaks JSON lines"
+    )
     own.add_argument("--dtype", choices=list(FORMATS), default="float64", help="(float64)")
 
 
@@ -112,22 +129,24 @@ def _simplex(plots: Any, arguments: argparse.Namespace) -> Any:
 
 def _fitted(plots: Any, arguments: argparse.Namespace) -> Any:
     counts = reading.read(arguments.data, arguments)
-    model, names = read_model(arguments.model) if arguments.model else (None, None)
+    model = read_mixture(arguments.model) if arguments.model else None
     category = arguments.category
     if category and category.isdecimal() and category not in (counts.category_names or ()):
         if len(category) > 9 or not 1 <= int(category) <= counts.categories:
             raise InvalidValueError(f"--category must be a name, or 1 to {counts.categories}")
         category = int(category) - 1
-    ordered = counts.ordered_like(names)
+    names = model.category_names if model else None
+    ordered = counts.ordered_like(names, arguments.drop_new_categories)
     if ordered is not counts and isinstance(category, int) and counts.category_names:
         category = counts.category_names[category]  # the number was a place in the file
     return plots.plot_fitted(ordered, model, category=category)
 
 
 def _alphas(plots: Any, arguments: argparse.Namespace) -> Any:
-    mixture, names = read_model(arguments.model)
+    mixture = read_mixture(arguments.model)
+    names = mixture.category_names
     if arguments.data:
-        names = reading.read(arguments.data, arguments).ordered_like(names).category_names or names
+        names = reading.read(arguments.data, arguments, like=mixture).category_names or names
     elif arguments.vocabulary:
         names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))
     return plots.plot_alphas(mixture, names, top=arguments.top, surface=arguments.surface)

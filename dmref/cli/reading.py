@@ -3,7 +3,10 @@
 import argparse
 import sys
 
+from dmref.cli import paths
 from dmref.counts import Counts
+from dmref.distributions import DirichletMixture
+from dmref.errors import listing
 from dmref.files.count_files import read_with_remarks
 from dmref.files.formats import FORMATS
 from dmref.files.options import CHOICES, Options
@@ -27,31 +30,50 @@ METAVARS = {"vocabulary": "FILE", "columns": "LIST", "frequency": "COLUMN", "enc
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading counts (a file may be gzipped, or - for stdin)")
+    add = parser.add_argument_group("reading counts (gzipped or not, or - for stdin)").add_argument
     allowed = CHOICES | {"format": tuple(FORMATS)}
     for name, text in FLAGS.items():
-        flag, choices = (
-            "--" + name.replace("_", "-"),
-            allowed.get(name),
-        )
+        flag, choices = "--" + name.replace("_", "-"), allowed.get(name)
         if choices == (True, False):
-            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=text)
+            add(flag, action=argparse.BooleanOptionalAction, help=text)
+        elif choices:
+            add(flag, type=type(choices[0]), choices=choices, help=text)
         else:
-            kind = type(choices[0]) if choices else str
-            metavar = METAVARS.get(name)
-            group.add_argument(flag, type=kind, choices=choices, metavar=metavar, help=text)
+            kind = paths.Input if name == "vocabulary" else str
+            add(flag, type=kind, metavar=METAVARS.get(name), help=text)
+    add(
+        "--drop-new-categories",
+        action="store_true",
+        help="leave out the categories that the model, or the data it is fitted to, lack",
+    )
 
 
-def read(path: str, arguments: argparse.Namespace) -> Counts:
-    """The counts in a file. What was read goes to standard error, so that a misreading shows."""
+def read(
+    path: str, arguments: argparse.Namespace, like: Counts | DirichletMixture | None = None
+) -> Counts:
+    """The counts in a file, with the categories of `like` where both have names.
+
+    What was read goes to standard error, so that a misreading shows.
+    """
     options = Options(**{name: getattr(arguments, name) for name in FLAGS})
     counts, remarks, _ = read_with_remarks(path, options)
-    samples = sum(counts.frequencies)
-    shape = f"{samples:,} sample{'s' * (samples != 1)}"
-    shape += f" in {len(counts):,} rows" * (samples != len(counts))
-    shape += f" x {counts.categories:,} categor{'y' if counts.categories == 1 else 'ies'}"
     if any("\\x" in name for name in (counts.sample_names or ()) + (counts.category_names or ())):
         remarks.append("some names are not UTF-8 (--encoding cp1252 may mend them)")
     name = "standard input" if path == "-" else path
-    print(f"{name}: {', '.join([shape, *remarks])}", file=sys.stderr)
-    return counts
+    print(f"{name}: {', '.join([_shape(counts), *remarks])}", file=sys.stderr)
+    if like is None:
+        return counts
+    matched = counts.ordered_like(like.category_names, arguments.drop_new_categories)
+    before, after = (c.category_names or () for c in (counts, matched))
+    if absent := sorted(set(after) - set(before)):
+        print(f"{name}: counted as 0, being absent: {listing(absent)}", file=sys.stderr)
+    if new := sorted(set(before) - set(after)):
+        print(f"{name}: left out, being new: {listing(new)}", file=sys.stderr)
+    return matched
+
+
+def _shape(counts: Counts) -> str:
+    samples = sum(counts.frequencies)
+    shape = f"{samples:,} sample{'s' * (samples != 1)}"
+    shape += f" in {len(counts):,} rows" * (samples != len(counts))
+    return f"{shape} x {counts.categories:,} categor{'y' if counts.categories == 1 else 'ies'}"

@@ -16,8 +16,7 @@ from typing import Any
 
 from dmref import BetaBinomial, ChineseRestaurant, Dirichlet, DirichletMixture, PolyaUrn, files
 from dmref.arithmetic import natural
-from dmref.cli import parameters
-from dmref.cli.outputs import check_outputs, model_paths
+from dmref.cli import parameters, paths
 from dmref.distributions.sampling.counts import METHODS
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.urn import check_draws
@@ -27,13 +26,14 @@ from dmref.errors import InvalidValueError
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.allow_abbrev = False
     parameters.add_options(parser)
-    parser.add_argument("--size", type=int, default=1, help="how many draws (default 1)")
-    parser.add_argument("--seed", type=int, help="by default a fresh one, which is reported")
-    parser.add_argument("--method", choices=METHODS, default="auto", help="urn is exact")
-    parser.add_argument("--longest", type=int, help="a mixture's totals vary from --n to this")
-    parser.add_argument("-o", "--output", default="-", help="a file, or - for standard output")
-    parser.add_argument("--format", choices=files.FORMATS, default="csv", help="for count vectors")
-    parser.add_argument("--labels", help="a file for each row's true component, counted from 1")
+    add = parser.add_argument
+    add("--size", type=int, default=1, help="how many draws (default 1)")
+    add("--seed", type=int, help="by default a fresh one, which is reported")
+    add("--method", choices=METHODS, default="auto", help="urn is exact")
+    add("--longest", type=int, help="a mixture's totals vary from --n to this")
+    add("-o", "--output", type=paths.Output, default="-", help="a file, or - for standard output")
+    add("--format", choices=files.FORMATS, default="csv", help="for count vectors")
+    add("--labels", type=paths.Output, help="a file for each row's true component, counted from 1")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -46,8 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
         raise InvalidValueError("--labels and --longest are for mixtures")
     if arguments.size < 1:
         raise InvalidValueError(f"--size must be at least 1, not {arguments.size}")
-    written = [path for path in (arguments.output, arguments.labels) if path != "-"]
-    check_outputs(written, [arguments.model, *model_paths(arguments.model)])
     if arguments.seed is None:
         arguments.seed = Stream().bits(32)
         print(f"seed {arguments.seed}", file=sys.stderr)

@@ -14,9 +14,8 @@ import json
 import math
 from typing import Any
 
-from dmref.cli import reading
+from dmref.cli import paths, reading
 from dmref.cli.em_options import Meter
-from dmref.cli.outputs import check_outputs, model_paths
 from dmref.cli.report.data import SHOWN_DIGITS
 from dmref.cli.report.layout import show_lines
 from dmref.cli.report.tables import write_responsibilities
@@ -38,12 +37,26 @@ LABELS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", help="the prefix of a .lambda and .alphas pair, or a SAM or Easel file")
-    add("data", help="the counts")
-    add("--held", metavar="FILE", help="the held part of each row, for completion perplexity")
+    add(
+        "model",
+        type=paths.ModelInput,
+        help="the prefix of a .lambda and .alphas pair, or a SAM or Easel file",
+    )
+    add("data", type=paths.Input, help="the counts")
+    add(
+        "--held",
+        type=paths.Input,
+        metavar="FILE",
+        help="the held part of each row, for completion perplexity",
+    )
     add("--seed", type=int, default=0, help="for halving the rows without --held (default 0)")
     add("--digits", type=int, default=SHOWN_DIGITS, help="(default %(default)s)")
-    add("--responsibilities", metavar="FILE", help="write each row's, as CSV or FILE.json")
+    add(
+        "--responsibilities",
+        type=paths.Output,
+        metavar="FILE",
+        help="write each row's, as CSV or FILE.json",
+    )
     add("--json", action="store_true", help="report as JSON")
     reading.add_options(parser)
 
@@ -51,14 +64,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if (digits := arguments.digits) < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {digits}")
-    inputs = [arguments.data, arguments.held, arguments.vocabulary, arguments.model]
-    inputs += model_paths(arguments.model)
-    check_outputs([arguments.responsibilities], inputs)
-    mixture, names = read_model(arguments.model)
-    counts = reading.read(arguments.data, arguments).ordered_like(names)
+    mixture = read_model(arguments.model).mixture
+    counts = reading.read(arguments.data, arguments, like=mixture)
     held = None
     if arguments.held is not None:
-        held = reading.read(arguments.held, arguments).ordered_like(names)
+        held = reading.read(arguments.held, arguments, like=mixture)
     with Meter() as meter:
 
         def progress(stage: str, done: int, rows: int) -> None:

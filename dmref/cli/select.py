@@ -15,8 +15,7 @@ import re
 from typing import Any
 
 from dmref.arithmetic import Real
-from dmref.cli import INTERRUPTED, em_options, reading
-from dmref.cli.outputs import check_outputs, model_files
+from dmref.cli import INTERRUPTED, em_options, paths, reading
 from dmref.cli.report.data import SHOWN_DIGITS
 from dmref.cli.report.layout import show_table, write_records
 from dmref.cli.report.text import STOPS
@@ -24,6 +23,7 @@ from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import Candidate, select
 from dmref.estimation.mixture.fitting import MAX_COMPONENTS
 from dmref.files import write_mixture
+from dmref.files.models import EASEL, files_written
 from dmref.text import number, setting
 
 HEADINGS = {
@@ -37,13 +37,35 @@ HEADINGS = {
 SIGNS = {"laplace": 1, "aic": 1, "bic": 1, "held_out": -1}  # so that lower is better
 
 
+class _Models(paths.Output):
+    """PREFIX stands for the models PREFIX-1, PREFIX-2 and so on."""
+
+    def prefixes(self, arguments: argparse.Namespace) -> dict[int, str]:
+        stem = self.removesuffix(EASEL)
+        return {size: f"{stem}-{size}{self[len(stem) :]}" for size in _sizes(arguments.components)}
+
+    def files(self, arguments: argparse.Namespace) -> list[str]:
+        return [path for name in self.prefixes(arguments).values() for path in files_written(name)]
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", help="the counts")
+    add("data", type=paths.Input, help="the counts")
     add("-M", "--components", default="1-5", metavar="LIST", help="as 1-7 or 2,5,10 (default 1-5)")
-    add("--test", metavar="FILE", help="held-out counts, which spare each M a second fit")
-    add("-o", "--output", metavar="PREFIX", help="write each model, as PREFIX-M.lambda and .alphas")
-    add("--summary", metavar="FILE", help="write the table, as CSV or FILE.json")
+    add(
+        "--test",
+        type=paths.Input,
+        metavar="FILE",
+        help="held-out counts, which spare each M a second fit",
+    )
+    add(
+        "-o",
+        "--output",
+        type=_Models,
+        metavar="PREFIX",
+        help="write each model, as PREFIX-M.lambda and .alphas",
+    )
+    add("--summary", type=paths.Output, metavar="FILE", help="write the table, as CSV or FILE.json")
     add("--json", action="store_true", help="report as JSON")
     em_options.add_options(parser)
     reading.add_options(parser)
@@ -51,12 +73,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     sizes, status = _sizes(arguments.components), 0
-    prefixes = {size: f"{arguments.output}-{size}" for size in sizes if arguments.output}
-    models = [path for prefix in prefixes.values() for path in model_files(prefix)]
-    inputs = arguments.data, arguments.test, arguments.vocabulary
-    check_outputs([arguments.summary, *models], inputs)
+    prefixes = arguments.output.prefixes(arguments) if arguments.output else {}
     counts = reading.read(arguments.data, arguments)
-    test = None if arguments.test is None else reading.read(arguments.test, arguments)
+    test = None if arguments.test is None else reading.read(arguments.test, arguments, counts)
     candidates: list[Candidate] = []
     try:
         with em_options.options(arguments) as options:

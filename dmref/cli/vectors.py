@@ -12,13 +12,14 @@ import argparse
 from pathlib import Path
 
 from dmref.arithmetic import FORMATS
+from dmref.cli import paths
 from dmref.files import check_writable, write_text
 from dmref.oracle.reports.vectors import SCHEMA, vector_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", nargs="?", default="fixtures", type=Path, help="default: fixtures"
+        "folder", nargs="?", default="fixtures", type=paths.Folder, help="default: fixtures"
     )
     parser.add_argument(
         "--dtype", choices=list(FORMATS), default="float64", help="default: float64"
@@ -26,9 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    arguments.folder.mkdir(parents=True, exist_ok=True)
-    check_writable(arguments.folder / SCHEMA)
+    folder = Path(arguments.folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / SCHEMA)
     for name, text in vector_files(arguments.dtype).items():
-        write_text(arguments.folder / name, text)
-        print(arguments.folder / name)
+        write_text(folder / name, text)
+        print(folder / name)
     return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
@@ -66,6 +67,19 @@ class DirichletMixture:
     @property
     def categories(self) -> int:
         return len(self.alphas[0])
+
+    @property
+    def category_names(self) -> tuple[str, ...] | None:
+        """The names that new data are matched by. They play no part in equality."""
+        return self.__dict__.get("_names")
+
+    def named(self, names: Iterable[str] | None) -> DirichletMixture:
+        """The same mixture, with these names for its categories."""
+        if names is not None:
+            names = tuple(map(str, one_each(names, self.categories, "names")))
+        mixture = copy(self)
+        object.__setattr__(mixture, "_names", names)
+        return mixture
 
     def components(self, n: Number) -> tuple[DirichletMultinomial, ...]:
         return tuple(DirichletMultinomial(alpha, n) for alpha in self.alphas)

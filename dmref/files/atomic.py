@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from dmref.files.protection import check_not_read
 from dmref.files.source import PathLike, path_text
 
 
@@ -45,6 +46,7 @@ def write_together(contents: Mapping[PathLike, bytes]) -> None:
     """Replace all of these files, or none."""
     for path in contents:
         check_writable(path)
+        check_not_read(path_text(path))
     drafts: dict[Path, Path] = {}
     try:
         for path, content in contents.items():

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 from dmref.errors import DmrefError, InvalidTypeError, InvalidValueError, TooLargeError, quote
 from dmref.files import limits
+from dmref.files.protection import note_read
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -90,6 +91,9 @@ def load(path: PathLike, encoding: str | None = None) -> Source:
 
 
 def _chunks(path: str, place: Source) -> Iterator[bytes]:
+    if path == "-" and sys.stdin is None:
+        raise place.error("is closed")
+    note_read(0 if path == "-" else path)
     opened: Any = nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")  # noqa: SIM115
     with opened as file:
         stream = file if hasattr(file, "peek") else io.BufferedReader(io.BytesIO(file.read()))

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from dmref import DirichletMixture, DmrefError, Real, read_mixture, write_mixture
 from dmref.files import check_writable, write_table, write_text
-from dmref.files.models import read_model
+from dmref.files.models import FitSettings, main_files, read_model
 
 MIXTURE = DirichletMixture(["0.25", "0.75"], [["1.5", 0, 1200], ["2e-30", 4, "0.5"]])
 OTHER = DirichletMixture([1], [[1, 2]])
@@ -51,8 +52,51 @@ def test_every_model_format_gives_back_exactly_what_was_written(save, alphas, ei
 
 
 def test_sam_and_easel(save):
-    assert read_model(save(SAM, "sam")) == (MIXTURE, ("A", "C", "D"))
+    mixture = read_mixture(save(SAM, "sam"))
+    assert (mixture, mixture.category_names) == (MIXTURE, ("A", "C", "D"))
     assert read_mixture(save(gzip.compress(EASEL.encode()), "easel")) == MIXTURE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 2 # K Q\n0.25 1.5 0 1200 # first\n0.75 2e-30 4 0.5#last",
+        "3\n2\n0.25\n1.5 0\n\t1200 0.75 2e-30\n\n4 0.5\n",
+        "3 2 0.1 1.5 0 1200 0.3 2e-30 4 0.5",
+    ],
+)
+def test_easel_is_a_list_of_numbers_with_weights_of_any_sum(save, text):
+    assert read_mixture(save(text, "easel")) == MIXTURE
+
+
+def test_easel_is_written_with_no_alpha_at_0(tmp_path):
+    write_mixture(MIXTURE, path := tmp_path / "m.mixdchlet", names=["a", "b", "c"])
+    assert path.read_text() == "3 2\n0.25 1.5 1e-300 1200\n0.75 2e-30 4 0.5\n"
+    assert read_mixture(path).category_names == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(("name", "names"), [("plain", None), ("named", ("oak", "ash", "elm"))])
+def test_models_of_the_first_release(name, names):
+    model = read_model(Path(__file__).with_name("written_by_0.1.0") / name)
+    assert (model.mixture, model.category_names, model.settings) == (MIXTURE, names, None)
+
+
+@pytest.mark.parametrize("name", ["m", "m.mixdchlet"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        FitSettings("map", (Fraction(1, 3), Fraction(2))),
+        FitSettings("smoothed", None, Fraction(0.1)),
+    ],
+)
+def test_settings_belong_only_to_the_numbers_they_were_written_with(tmp_path, name, settings):
+    write_mixture(OTHER, prefix := tmp_path / name, settings=settings)
+    assert read_model(prefix).settings == settings
+    numbers = Path(main_files(str(prefix))[-1])
+    numbers.write_text(numbers.read_text().removesuffix("2\n") + "3\n")
+    assert read_model(prefix).settings is None
+    write_mixture(OTHER, prefix)
+    assert read_model(prefix).settings is None
 
 
 def test_a_pair_by_its_prefix_or_either_file(save):
@@ -77,9 +121,9 @@ def test_digits(tmp_path):
         (SAM.replace("1201.5 ", ""), "line 6: the first number of Alpha= must be the sum"),
         (SAM[: SAM.index("Mixture= 0.75")].replace("0.25", "1"), "declares NumDistr= '2'"),
         (SAM.replace("Mixture= 0.75\n", ""), "1 Mixture= lines, but 2 Alpha="),
-        (EASEL.replace(" 1200", ""), "line 3: has 3 numbers, not 4"),
-        (EASEL.replace("3 2", "3 3"), "declares 3 components, but has 2"),
-        (EASEL.replace("0.75", "0.5"), "must sum to 1"),
+        (EASEL.replace(" 1200", ""), "declares 2 components.* has 7 numbers"),
+        (EASEL.replace("3 2", "3 3"), "declares 3 components.* has 8 numbers"),
+        (SAM.replace("0.75", "0.5"), "must sum to 1"),
         (EASEL.replace("1.5", "1,5"), "line 3, column 2: '1,5' is not a number"),
         (EASEL.replace("1.5", "nan"), "line 3, column 2: 'nan' is not a number"),
         (EASEL.replace("1.5", "-1.5"), "line 3, column 2: '-1.5' is negative"),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic import Number, exact, natural
-from dmref.counts import Counts, as_counts
+from dmref.counts import Counts, as_counts, matched_by_name
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError, quote
 from dmref.estimation.mixture.em.arithmetic import FLOATS
@@ -68,9 +68,9 @@ def fit_mixture(
     >>> result.method, result.stopped, [f"{float(w):.2f}" for w in result.mixture.weights]
     ('map', 'converged', ['0.60', '0.40'])
     """
-    counts = as_counts(
-        rows, frequencies, None if start is None else checked_mixture(start).categories
-    )
+    if start is not None:
+        rows = matched_by_name(rows, checked_mixture(start).category_names)
+    counts = as_counts(rows, frequencies, None if start is None else start.categories)
     components, seed = _components(components, start, counts), natural(seed, "the seed")
     if method is None:
         plain = components == 1 and prior is None and strength is None

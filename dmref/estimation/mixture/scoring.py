@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any
 
 from dmref.arithmetic import Real, natural
-from dmref.counts import Counts, as_counts
+from dmref.counts import Counts, as_counts, matched_by_name
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture import by_row
@@ -31,6 +31,10 @@ class Score:
     mixture: DirichletMixture
     counts: Counts
     progress: RowProgress | None = field(default=None, compare=False, kw_only=True)
+
+    def __post_init__(self) -> None:
+        names = self.mixture.category_names or self.counts.category_names
+        object.__setattr__(self, "mixture", self.mixture.named(names))
 
     def __repr__(self) -> str:
         return f"<Score: loglik={self.loglik:.10g}>"
@@ -115,8 +119,8 @@ class Score:
 
     def _paired(self, held: Any) -> tuple[Evaluation, Counts]:
         seen = self.counts
+        held = matched_by_name(held, self.mixture.category_names)
         held = with_categories(held, seen.frequencies, seen.categories, len(seen))
-        held = held.ordered_like(seen.category_names)
         if held.categories == seen.categories:
             return self.evaluation, held
         return self._evaluation(as_counts(seen, categories=held.categories)), held
@@ -143,11 +147,13 @@ def score(
     rows: Any,
     frequencies: Iterable[int] | None = None,
     *,
+    drop_new_categories: bool = False,
     progress: RowProgress | None = None,
 ) -> Score:
     """The log-likelihood, perplexities and responsibilities of rows under a mixture.
 
     Each is computed when it is first asked for, with calls of progress(stage, rows done, rows).
+    Categories match by name where both sides have names.
 
     >>> result = score(DirichletMixture([0.5, 0.5], [[3, 1], [1, 3]]), [[2, 0]])
     >>> result.loglik.exp(), result.responsibilities
@@ -155,7 +161,8 @@ def score(
     >>> f"{result.completion_perplexity([[0, 1]]):.6f}"
     '4.666667'
     """
-    counts = with_categories(rows, frequencies, checked_mixture(mixture).categories)
+    rows = matched_by_name(rows, checked_mixture(mixture).category_names, drop_new_categories)
+    counts = with_categories(rows, frequencies, mixture.categories)
     return Score(mixture, counts, progress=progress)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from dmref.arithmetic import Number, Real, as_list, gamma, product, total
-from dmref.counts import Counts, as_counts
+from dmref.counts import Counts, as_counts, matched_by_name
 from dmref.distributions.sampling.stream import Stream
 from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em.data import distinct_rows
@@ -80,7 +80,9 @@ def select(
             for part in distinct_rows(counts).split(Stream(seed, "held out"))
         )
     else:
-        test = with_categories(test, None, counts.categories).ordered_like(counts.category_names)
+        test = with_categories(
+            matched_by_name(test, counts.category_names), None, counts.categories
+        )
     candidates = []
     for size in sizes:
         fit = judged = fit_mixture(counts, size, method, **options)
