@@ -45,7 +45,7 @@ SUM_TOLERANCE, FLOAT32_SUM_TOLERANCE = 1e-9, 1e-6
 
 @dataclass(frozen=True, init=False)
 class Dirichlet:
-    """Random shares p, with density Gamma(A) prod p_k^(alpha_k - 1) / Gamma(alpha_k).
+    """Random shares p that sum to 1.
 
     >>> Dirichlet([1, 1, 1]).update([2, 0, 5])
     Dirichlet(alpha=[3, 1, 6])
@@ -57,21 +57,20 @@ class Dirichlet:
         object.__setattr__(self, "alpha", Vector(alpha))
 
     def pdf(self, p: Iterable[Number]) -> Real:
-        """The density at shares p, where every alpha_k is positive.
+        """prod p_k^(alpha_k - 1) / B(alpha), where B(alpha) = prod Gamma(alpha_k) / Gamma(A).
 
         >>> Dirichlet([2, 1]).pdf([0.75, 0.25])
         Real('3/2')
         """
-        pairs = list(zip(_simplex_point(p, len(self.alpha)), self._positive(), strict=True))
-        at_zero = [a for share, a in pairs if not share]
-        if min(at_zero, default=1) < 1:
-            if max(at_zero) > 1:
-                raise InvalidValueError(f"the density has no limit at {quote(p)}")
-            return Real(float("inf"))
-        return product(share ** (a - 1) for share, a in pairs) / self._beta_function()
+        return self.logpdf(p).exp()
 
     def logpdf(self, p: Iterable[Number]) -> Real:
-        return self.pdf(p).log()
+        """sum (alpha_k - 1) log p_k - log B(alpha), where every alpha_k is positive."""
+        pairs = zip(_simplex_point(p, len(self.alpha)), self._positive(), strict=True)
+        terms = [(a - 1) * share.log() for share, a in pairs if a != 1]
+        if len({term.sign() for term in terms if not term.is_finite()}) > 1:
+            raise InvalidValueError(f"the density has no limit at {quote(p)}")
+        return total(terms) - self._beta_function().log()
 
     def mean(self) -> tuple[Fraction, ...]:
         """m_k = E p_k = alpha_k / A, which is also the chance that the next draw is k."""
