@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from dmref.files import write_counts as write_counts
     from dmref.files import write_mixture as write_mixture
     from dmref.oracle.checking import check as check
+    from dmref.oracle.inputs import grade as grade
 
 __version__ = "0.1.0"
 
@@ -49,6 +50,7 @@ _LAZY = {
     "score": "dmref.estimation.mixture",
     "select": "dmref.estimation.mixture",
     "check": "dmref.oracle.checking",
+    "grade": "dmref.oracle.inputs",
     "Counts": "dmref.counts",
     "Fit": "dmref.estimation.single",
     "fit": "dmref.estimation.single",

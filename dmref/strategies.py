@@ -26,7 +26,9 @@ def arguments(
     if operation not in VALUE_OPERATIONS:
         raise InvalidValueError(f"{quote(operation)} is none of {', '.join(VALUE_OPERATIONS)}")
     record = VALUE_OPERATIONS[operation]
-    names = [name for name in chosen(regime, REGIMES, "regime") if name not in record.skips]
+    names = [
+        name for name in chosen(regime, REGIMES, "regime") if name not in record.signature.skips
+    ]
     if not names:
         raise InvalidValueError(f"{operation} has no cases in {quote(regime)}")
     domain = record.domain(Domain(binary_format(dtype), max_categories=MAX_CATEGORIES))
@@ -34,7 +36,7 @@ def arguments(
     @strategies.composite
     def drawn(draw: strategies.DrawFn) -> tuple[Any, ...]:
         random = RandomInputs(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
-        return record.draw(random, random.choice(names))
+        return record.signature.draw(random, random.choice(names))
 
     return drawn()
 

@@ -2,10 +2,11 @@
 
 import math
 import random
+from fractions import Fraction
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import digamma, gammaln, softmax
+from scipy.special import digamma, gammaln, logsumexp, softmax
 
 from tests.oracle.documented import careful
 
@@ -16,30 +17,46 @@ def pmf(x, alpha):
     return math.exp(logpmf(x, alpha))
 
 
+def loglik(rows, alpha):
+    return math.fsum(logpmf(x, alpha) for x in rows)
+
+
+def update(x, alpha):
+    return np.add(alpha, x)
+
+
 def mean(alpha, n):
     return [n * a / sum(alpha) if a < 1 else a / sum(alpha) * n for a in alpha]
 
 
-def cov(alpha, n):
-    """1 - p is the sum of the other shares, and logs keep the product in range."""
-    total = math.fsum(alpha)
-    if n == 0:
-        return [[0.0] * len(alpha)] * len(alpha)
+def _covariance(a, other, total, n):
+    """Logs keep the product in range."""
+    if not (n and a and other):
+        return 0.0
     scale = math.log(n * ((n + total) / (1 + total))) - 2 * math.log(total)
-
-    def entry(i, j):
-        other = math.fsum(alpha[:i] + alpha[i + 1 :]) if i == j else alpha[j]
-        return (1 if i == j else -1) * math.exp(scale + math.log(alpha[i]) + math.log(other))
-
-    return [[entry(i, j) for j in range(len(alpha))] for i in range(len(alpha))]
+    return math.exp(scale + math.log(a) + math.log(other))
 
 
 def var(alpha, n):
-    return [row[k] for k, row in enumerate(cov(alpha, n))]
+    """1 - p is the sum of the other shares."""
+    total = sum(map(Fraction, alpha))
+    return [_covariance(a, float(total - Fraction(a)), float(total), n) for a in alpha]
+
+
+def cov(alpha, n):
+    total, diagonal = math.fsum(alpha), var(alpha, n)
+    return [
+        [diagonal[i] if i == j else -_covariance(a, b, total, n) for j, b in enumerate(alpha)]
+        for i, a in enumerate(alpha)
+    ]
 
 
 def betabinom_logpmf(k, n, a, b):
     return logpmf([k, n - k], [a, b])
+
+
+def betabinom_pmf(k, n, a, b):
+    return pmf([k, n - k], [a, b])
 
 
 def _mass(successes, n, a, b):
@@ -52,6 +69,18 @@ def betabinom_cdf(k, n, a, b):
 
 def betabinom_sf(k, n, a, b):
     return _mass(range(k + 1, n + 1), n, a, b)
+
+
+def _log_mass(successes, n, a, b):
+    return logsumexp([betabinom_logpmf(k, n, a, b) for k in successes]) if successes else -math.inf
+
+
+def betabinom_logcdf(k, n, a, b):
+    return _log_mass(range(k + 1), n, a, b)
+
+
+def betabinom_logsf(k, n, a, b):
+    return _log_mass(range(k + 1, n + 1), n, a, b)
 
 
 def betabinom_ppf(q, n, a, b):
@@ -75,6 +104,19 @@ def mixture_logpmf(x, weights, alphas):
 
 def responsibilities(x, weights, alphas):
     return softmax(log_joint(x, weights, alphas))
+
+
+def mixture_pmf(x, weights, alphas):
+    return math.exp(mixture_logpmf(x, weights, alphas))
+
+
+def mixture_update(x, weights, alphas):
+    return responsibilities(x, weights, alphas), np.add(alphas, x)
+
+
+def predictive(x, weights, alphas):
+    r, posteriors = mixture_update(x, weights, alphas)
+    return r @ (posteriors / posteriors.sum(axis=1, keepdims=True))
 
 
 def score(x, alpha):

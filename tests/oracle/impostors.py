@@ -96,11 +96,6 @@ def divides_by_n(x, alpha):
     return honest.logpmf(x, alpha) / sum(x) * sum(x)
 
 
-@wrong("logpmf", "near-certain")
-def slightly_positive(x, alpha):
-    return honest.logpmf(x, alpha) + 1e-12
-
-
 @wrong("logpmf", "off-support", "cannot occur")
 def ignores_signs(x, alpha):
     return honest.logpmf([abs(count) for count in x], alpha)

@@ -47,6 +47,38 @@ def score(x, alpha):
     return [rise(arb(a), c) - shared for c, a in zip(x, alpha, strict=True)]
 
 
+def loglik(rows, alpha):
+    logs = [_log_chance(x, alpha) for x in rows]
+    return -math.inf if any(log is None for log in logs) else sum(logs)
+
+
+def hessian(x, alpha):
+    def fall(a, count):  # trigamma is the Hurwitz zeta function at 2
+        return arb(2).zeta(a) - arb(2).zeta(a + count) if count else arb(0)
+
+    shared = fall(sum(map(arb, alpha)), sum(x))
+    own = [fall(arb(a), c) for c, a in zip(x, alpha, strict=True)]
+    return [[shared - (i == j) * own[i] for j in range(len(x))] for i in range(len(x))]
+
+
+def entropy(alpha, n):
+    """log P(x) is a sum over the categories, so its mean needs only their marginals."""
+    total = sum(map(arb, alpha))
+
+    def log_term(a, count):
+        return (a + count).lgamma() - a.lgamma() - arb(count + 1).lgamma()
+
+    result = log_term(total, n)
+    for k, a in enumerate(alpha):
+        masses = _masses(n, a, sum(map(arb, alpha[:k] + alpha[k + 1 :])))
+        result -= sum(mass * log_term(arb(a), c) for c, mass in enumerate(masses) if a)
+    return result
+
+
+def update(x, alpha):
+    return [Fraction(a) + c for c, a in zip(x, alpha, strict=True)]
+
+
 def mean(alpha, n):
     return [n * Fraction(a) / sum(map(Fraction, alpha)) for a in alpha]
 
@@ -72,9 +104,17 @@ def betabinom_logpmf(k, n, a, b):
     return logpmf([k, n - k], [a, b])
 
 
+def betabinom_pmf(k, n, a, b):
+    return pmf([k, n - k], [a, b])
+
+
+def betabinom_score(k, n, a, b):
+    return score([k, n - k], [a, b])
+
+
 def _masses(n, a, b):
-    if not (a and b):
-        return [arb(k == (n if a else 0)) for k in range(n + 1)]
+    if a == 0 or b == 0:
+        return [arb(k == (0 if a == 0 else n)) for k in range(n + 1)]
     masses, a, b = [pmf([0, n], [a, b])], arb(a), arb(b)
     for k in range(n):
         masses.append(masses[-1] * ((n - k) * (a + k)) / ((k + 1) * (b + (n - k - 1))))
@@ -89,6 +129,20 @@ def betabinom_sf(k, n, a, b):
     return sum(_masses(n, a, b)[max(k + 1, 0) :], arb(0))
 
 
+def _log_of(tail, other):
+    if tail == 0:
+        return -math.inf
+    return (-other).log1p() if other < 0.5 else tail.log()
+
+
+def betabinom_logcdf(k, n, a, b):
+    return _log_of(betabinom_cdf(k, n, a, b), betabinom_sf(k, n, a, b))
+
+
+def betabinom_logsf(k, n, a, b):
+    return _log_of(betabinom_sf(k, n, a, b), betabinom_cdf(k, n, a, b))
+
+
 def betabinom_ppf(q, n, a, b):
     below = arb(0)
     for k, mass in enumerate(_masses(n, a, b)):
@@ -98,8 +152,25 @@ def betabinom_ppf(q, n, a, b):
     raise AssertionError("the masses sum to 1")
 
 
+def _log_beta(alpha):
+    return sum(arb(a).lgamma() for a in alpha) - sum(map(arb, alpha)).lgamma()
+
+
+def dirichlet_logpdf(p, alpha):
+    total = sum(map(arb, p))
+    powers = [(arb(a) - 1) * (s / total).log() for s, a in zip(p, alpha, strict=True) if a != 1]
+    return sum(powers) - _log_beta(alpha)
+
+
+def dirichlet_entropy(alpha):
+    total = sum(map(arb, alpha))
+    gaps = [(arb(a) - 1) * (total.digamma() - arb(a).digamma()) for a in alpha]
+    return _log_beta(alpha) + sum(gaps)
+
+
 def _joint(x, weights, alphas):
-    return [arb(w) * pmf(x, alpha) for w, alpha in zip(weights, alphas, strict=True)]
+    total = sum(map(arb, weights))
+    return [w / total * pmf(x, alpha) for w, alpha in zip(weights, alphas, strict=True)]
 
 
 def mixture_logpmf(x, weights, alphas):
@@ -110,6 +181,21 @@ def mixture_logpmf(x, weights, alphas):
 def responsibilities(x, weights, alphas):
     joint = _joint(x, weights, alphas)
     return [term / sum(joint) for term in joint]
+
+
+def mixture_pmf(x, weights, alphas):
+    return sum(_joint(x, weights, alphas))
+
+
+def mixture_update(x, weights, alphas):
+    return [responsibilities(x, weights, alphas), [update(x, alpha) for alpha in alphas]]
+
+
+def predictive(x, weights, alphas):
+    """P(x and then k) / P(x), less the change in the multinomial coefficient."""
+    before, n = mixture_pmf(x, weights, alphas), sum(x)
+    longer = ([*x[:k], x[k] + 1, *x[k + 1 :]] for k in range(len(x)))
+    return [mixture_pmf(y, weights, alphas) / before * y[k] / (n + 1) for k, y in enumerate(longer)]
 
 
 def ball(value):

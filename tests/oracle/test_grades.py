@@ -6,15 +6,17 @@ import pytest
 
 from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.domain import Domain
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.settings import Settings
 
 U = 2.0**-53
 
 
 def expected(operation, *values, dtype="float64"):
     case = Case(operation, "ordinary", "", OPERATIONS[operation].named(*values))
-    return OPERATIONS[operation].expected(case, FORMATS[dtype])[0]
+    return OPERATIONS[operation].expected(case, Settings(Domain(FORMATS[dtype])))[0]
 
 
 def test_each_grade_ends_where_its_definition_says():
@@ -40,10 +42,13 @@ def test_a_log_probability_near_0_is_close_by_its_absolute_error():
     assert logpmf.grade(-1e-7) == "wrong"
 
 
-def test_an_impossible_value_is_wrong_however_near():
+def test_a_probability_a_little_above_1_is_close_but_not_stable():
     logpmf, pmf = (expected(name, [10, 0], [1.0, 1e-17]) for name in ("logpmf", "pmf"))
-    assert [logpmf.grade(2 * U), logpmf.grade(1e-13)] == ["close", "wrong"]
-    assert [pmf.grade(1 + 2 * U), pmf.grade(1 + 1e-13)] == ["stable", "wrong"]
+    assert [logpmf.grade(log) for log in (2 * U, 100 * U, 1e-7)] == ["close", "close", "wrong"]
+    assert [pmf.grade(1 + gap) for gap in (2 * U, 100 * U, 1e-7)] == ["stable", "close", "wrong"]
+
+
+def test_a_negative_variance_is_wrong_however_small():
     assert expected("var", [1.0, 1.0], 0).grade(-5e-324) == "wrong"
 
 
@@ -83,8 +88,8 @@ def test_a_quantile_is_exact_except_within_rounding_of_a_step():
 
 def test_a_truth_that_overflows_the_format_is_not_asked_for():
     case = Case("var", "huge-n", "", {"alpha": [1.0, 1.0], "n": 2_000})
-    expectations = OPERATIONS["var"].expected
-    assert expectations(case, FORMATS["float32"]) and not expectations(case, FORMATS["float16"])
+    wide, narrow = (Settings(Domain(FORMATS[name])) for name in ("float32", "float16"))
+    assert OPERATIONS["var"].expected(case, wide) and not OPERATIONS["var"].expected(case, narrow)
 
 
 def test_the_users_decimal_context_does_not_matter():

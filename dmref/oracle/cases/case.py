@@ -1,10 +1,21 @@
 """A case: one question that is put to an implementation."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from dmref.distributions import DirichletMixture
-from dmref.oracle.cases.arguments import Arguments, flattened
+from dmref.oracle.cases.arguments import (
+    Arguments,
+    alpha_vectors,
+    count_vectors,
+    flattened,
+    total_count,
+)
 from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.parameters import in_alpha
+
+BATCH = "_batch"  # ends the name of an operation whose arguments have a leading axis
 
 
 @dataclass(frozen=True)
@@ -22,25 +33,72 @@ class Case:
         return f"{self.operation}/{self.regime}/{self.label}"
 
     @property
+    def is_batch(self) -> bool:
+        return self.operation.endswith(BATCH)
+
+    def singles(self) -> list[Self]:
+        """A case for each row of a batch; or else this case alone."""
+        if not self.is_batch:
+            return [self]
+        operation, names = self.operation.removesuffix(BATCH), list(self.arguments)
+        return [
+            replace(self, operation=operation, arguments=dict(zip(names, row, strict=True)))
+            for row in zip(*self.arguments.values(), strict=True)
+        ]
+
+    @property
+    def plain(self) -> Arguments:
+        """The arguments of a single case in terms of alpha, to about a float's precision."""
+        return in_alpha(self.arguments, exact=False)
+
+    @property
     def n(self) -> int:
-        given = self.arguments
-        rows = given.get("rows", [given.get("x", [])])
-        return int(given.get("n", max(map(sum, rows))))
+        return max(total_count(single.arguments) or 0 for single in self.singles())
 
     @property
     def alphas(self) -> list[float]:
         """Every alpha in the case, whatever it is called."""
-        return flattened([self.arguments.get(name, []) for name in ("alpha", "alphas", "a", "b")])
+        return [a for one in self.singles() for alpha in alpha_vectors(one.plain) for a in alpha]
 
-    def is_within(self, domain: Domain) -> bool:
-        """Whether it may be asked. Only their own regimes have zeros, subnormals and negatives."""
+    @property
+    def categories(self) -> int:
+        given = self.singles()[0].plain
+        return len((alpha_vectors(given) or count_vectors(given))[0])
+
+    def is_within(self, domain: Domain, ceiling: float | None = None) -> bool:
+        """Whether it may be asked. Only their own regimes have zeros, subnormals and negatives.
+
+        `ceiling` takes the place of the domain's largest alpha.
+        """
+        if self.is_batch:
+            return all(single.is_within(domain, ceiling) for single in self.singles())
+        if not _has_valid_probabilities(self.arguments, domain):
+            return False
+        given = self.plain
+        alphas, rows = alpha_vectors(given), count_vectors(given)
         floors = {"zeros": 0.0, "subnormal": domain.dtype.smallest_subnormal}
         floor = floors.get(self.regime, domain.dtype.smallest_normal)
-        k = self.arguments.get("k", 0)
-        supported = min(self.arguments.get("x", [k, self.n - k])) >= 0
+        floor = max(floor, domain.min_alpha or 0)
+        n = total_count(given) or 0
+        for alpha in alphas:
+            if min(alpha) < floor or not 0 < max(alpha) <= (ceiling or domain.largest_alpha):
+                return False
+            if n + sum(alpha) > domain.dtype.largest:
+                return False
         return (
-            0 <= self.n <= domain.largest_n
-            and all(floor <= alpha <= domain.largest_alpha for alpha in self.alphas)
-            and (supported or self.regime == "off-support")
-            and domain.dtype.smallest_normal <= self.arguments.get("q", 0.5) < 1
+            0 <= n <= domain.largest_n
+            and len((alphas or rows)[0]) <= domain.max_categories
+            and (self.regime == "off-support" or min(map(min, rows), default=0) >= 0)
         )
+
+
+def _has_valid_probabilities(arguments: Arguments, domain: Domain) -> bool:
+    least, u = domain.dtype.smallest_normal, math.ldexp(1, -domain.dtype.precision)
+    for name, value in arguments.items():
+        if name in ("q", "rho", "rhos") and not all(least <= v < 1 for v in flattened(value)):
+            return False
+        if name in ("weights", "p", "shares"):
+            for shares in value if isinstance(value[0], list) else [value]:
+                if min(shares) < 0 or abs(math.fsum([*shares, -1])) > len(shares) * u * u:
+                    return False
+    return True

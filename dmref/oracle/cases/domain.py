@@ -1,14 +1,14 @@
 """The inputs that an implementation is asked to handle, and random inputs among them.
 
-Drawing uses only whole numbers and fractions, so a seed gives the same inputs on every platform.
+Drawing uses only exact or correctly rounded steps, so a seed gives the same inputs everywhere.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 from dmref.arithmetic import FLOAT64, FORMATS, BinaryFormat
@@ -48,16 +48,33 @@ class Domain:
     max_categories: int = 1_000
     min_alpha: float | None = None
 
-    @property
+    @cached_property
     def largest_n(self) -> int:
         """The format holds every whole number up to this one."""
         exact: int = 2**self.dtype.precision
         return exact if self.max_n is None else min(exact, self.max_n)
 
-    @property
+    @cached_property
     def largest_alpha(self) -> float:
         roomy = self.dtype.round(10 ** (self.top_decade + 1))
         return roomy if self.max_alpha is None else min(roomy, self.max_alpha)
+
+    @cached_property
+    def smallest_alpha(self) -> float:
+        roomy = self.dtype.round(Fraction(1, 10 ** (self.top_decade + 1)))
+        return max(roomy, self.min_alpha or 0)
+
+    @property
+    def most_categories(self) -> int:
+        """In a narrow format, a plain sum of many more terms than this keeps too few digits."""
+        return min(self.max_categories, 4 << self.dtype.precision // 2)
+
+    def clamped(self, alpha: list[float]) -> list[float]:
+        """The nearest alphas of the format that are within the limits. A zero stays."""
+        low, high = self.smallest_alpha, self.largest_alpha
+        if min(alpha) < low or max(alpha) > high:
+            alpha = [a and min(max(a, low), high) for a in alpha]
+        return alpha if self.dtype is FLOAT64 else list(map(self.dtype.round, alpha))
 
     @property
     def top_decade(self) -> int:
@@ -109,3 +126,44 @@ class RandomInputs:
         """Counts that sum to n, from cuts at random places."""
         cuts = sorted(self.between(0, n) for _ in range(parts - 1))
         return [end - start for start, end in pairwise([0, *cuts, n])]
+
+    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+        return sorted(items, key=lambda _: self.below(2**32))
+
+    def uniform(self) -> float:
+        """A number strictly between 0 and 1."""
+        return (2 * self.below(2**52) + 1) / 2**53
+
+    def magnitude(self, low: float, high: float) -> float:
+        return self.magnitudes(1, low, high)[0]
+
+    def magnitudes(self, count: int, low: float, high: float) -> list[float]:
+        """Doubles from low to high, each power of two being as likely as another."""
+        limit = self.domain.dtype.largest
+        start, end = (_rough_log2(min(max(bound, 1 / limit), limit / 2)) for bound in (low, high))
+        logs = [start + (end - start) * self.uniform() for _ in range(count)]
+        return [math.ldexp(1 + log % 1, math.floor(log)) for log in logs]
+
+    def near_shares(self, alpha: list[float]) -> list[float]:
+        """Weights that vary about as much as Gamma(alpha_k) variates, with the largest 1."""
+        weights = []
+        for a in alpha:
+            u = self.uniform()
+            weights.append(a + (u - 0.5) * 2 * math.sqrt(a) if a > 1 else 3 * a * u * u)
+        largest = max(weights)
+        return [weight / largest for weight in weights]
+
+    def near_mean(self, alpha: list[float], n: int) -> list[int]:
+        """Counts that sum to n, and that the distribution might well give."""
+        weights = self.near_shares(alpha)
+        unit = max(n, 1) / math.fsum(weights)
+        ends = list(accumulate(self.near_shares([unit * weight for weight in weights])))
+        offset = self.uniform()
+        cuts = [min(math.floor(n * (end / ends[-1]) + offset), n) for end in ends[:-1]]
+        return [end - start for start, end in pairwise([0, *cuts, n])]
+
+
+def _rough_log2(value: float) -> float:
+    """Exact at each power of two, and a straight line between them."""
+    significand, exponent = math.frexp(value)
+    return exponent + 2 * significand - 2

@@ -8,6 +8,7 @@ class Hard(NamedTuple):
     regime: str
     bug: str
     values: tuple[Any, ...]
+    released: bool = True  # in 0.1.0
 
 
 # fmt: off
@@ -29,6 +30,7 @@ POINTS = [  # x, alpha
     Hard("nothing", "empty", "n = 0 taken for an error", ([0, 0], [1.0, 2.0])),
     Hard("unused", "zeros", "infinity minus infinity", ([2, 0, 1], [1.0, 0.0, 2.0])),
     Hard("smallest", "subnormal", "an alpha flushed to 0", ([1, 1], [5e-324, 1.0])),
+    Hard("1e308", "mixed-scale", "a subnormal ratio", ([1, 0], [1.0, 1e308]), released=False),
 ]
 
 DISTRIBUTIONS = [  # alpha, n
@@ -47,6 +49,11 @@ SUCCESSES = [  # k, n, a, b
     Hard("upper", "tail", "sf as 1 - cdf", (50, 100, 2.0, 100.0)),
     Hard("lower", "tail", "cdf as 1 - sf", (1, 100, 50.0, 2.0)),
     Hard("last", "tail", "mass beyond n", (10, 10, 2.5, 3.5)),
+    Hard("1e308", "mixed-scale", "a subnormal ratio", (1, 1, 1.0, 1e308), released=False),
+    Hard("underflow", "tail", "the log of a tail that underflows", (0, 1_000, 900.0, 0.5),
+         released=False),
+    Hard("upper-underflow", "tail", "the log of a tail that underflows",
+         (2_000, 3_000, 2.0, 3_000.0), released=False),
 ]
 
 LEVELS = [  # q, n, a, b
@@ -64,5 +71,23 @@ MIXTURES = [  # x, weights, alphas
          ([900, 0], [0.25, 0.75], [[0.5, 900.0], [0.75, 901.0]])),
     Hard("weightless", "zeros", "the log of a weight of 0",
          ([2, 1], [0.0, 1.0], [[3.0, 1.0], [1.0, 2.0]])),
+]
+
+TABLES = [  # rows, alpha
+    Hard("textbook", "ordinary", "one total for all rows", ([[1, 2], [4, 0]], [3.0, 4.0])),
+    Hard("repeated", "ordinary", "equal rows counted once", ([[1, 2], [1, 2], [0, 0]], [3.0, 4.0])),
+    Hard("1e16", "huge-alpha", "alpha + 1 is alpha", ([[1, 1], [2, 0]], [1e16, 1e16])),
+]
+
+SHARES = [  # p, alpha
+    Hard("textbook", "ordinary", "alpha in place of alpha - 1", ([0.25, 0.75], [3.0, 4.0])),
+    Hard("corner", "ordinary", "0 times log 0", ([0.0, 1.0], [1.0, 3.0])),
+    Hard("1e15", "huge-alpha", "log-gammas swamp the answer", ([0.5, 0.5], [1e15, 1e15])),
+    Hard("1e-7", "moderate", "a floor on a share", ([2**-23, 1 - 2**-23], [0.001, 0.001])),
+]
+
+PRIORS = [  # alpha
+    Hard("textbook", "ordinary", "a mistake in the formula", ([3.0, 4.0, 5.0],)),
+    Hard("1e15", "huge-alpha", "log-gammas swamp the answer", ([1e15, 1e15],)),
 ]
 # fmt: on

@@ -97,6 +97,18 @@ def empty(random: RandomInputs, categories: int) -> Point:
     return [0] * categories, random.alphas(categories, -reach, reach)
 
 
+def moderate(random: RandomInputs, categories: int) -> Point:
+    top = random.domain.digits // 4 + 1
+    decade = random.decade(1 - top, top - 1)
+    alpha = random.alphas(categories, decade - 1, decade + 1)
+    return random.near_mean(alpha, random.total(1, 20_000)), alpha
+
+
+def many_categories(random: RandomInputs, categories: int) -> Point:
+    alpha = random.alphas(categories, -2, 1)
+    return random.split(random.total(categories, 20_000), categories), alpha
+
+
 def zeros(random: RandomInputs, categories: int) -> Point:
     x, alpha = ordinary(random, categories)
     place = random.below(categories)
@@ -126,6 +138,7 @@ class Regime(NamedTuple):
     bug: str  # the bug that it looks for
     sizes: tuple[int, ...] = (2, 3, 4, 5)  # few, since some libraries compile for each
     default: bool = True
+    released: bool = True  # in 0.1.0. A check takes a later regime's cases from the plan alone
 
 
 REGIMES = {
@@ -138,6 +151,15 @@ REGIMES = {
     "mixed-scale": Regime(mixed_scale, "a small alpha or count lost beside a large one"),
     "tail": Regime(tail, "a tail taken as 1 minus the other; underflow before a log"),
     "empty": Regime(empty, "n = 0 taken for an error, or 0/0"),
+    "moderate": Regime(
+        moderate,
+        "a series that changes over, or a table that ends",
+        (*range(2, 71),),
+        released=False,
+    ),
+    "many-categories": Regime(
+        many_categories, "a fixed buffer; long sums", (71, 100, 300, 1_000), released=False
+    ),
     "zeros": Regime(zeros, "an alpha of 0, whose category never occurs", default=False),
     "subnormal": Regime(subnormal, "an alpha flushed to 0; overflow in 1/alpha", default=False),
     "off-support": Regime(off_support, "a negative count given a probability", default=False),

@@ -31,6 +31,10 @@ class Operation(ABC):
     def judge(self, cases: Iterable[Case], target: Target, settings: Settings) -> Iterator[Outcome]:
         """The outcomes in order. A case that has no fair answer has no outcome."""
 
+    def place(self, case: Case, entry: int) -> str:
+        """The index of a number in the answer, such as "[0][1]"."""
+        return f"[{entry}]"
+
     def named(self, *values: Any) -> Arguments:
         return dict(zip(self.parameters, values, strict=True))
 

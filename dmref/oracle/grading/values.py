@@ -1,101 +1,148 @@
 """An operation that has one true answer: its cases, and how an answer is judged."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from itertools import tee
 from typing import Any
 
 from dmref.arithmetic import BinaryFormat
-from dmref.distributions.sampling.stream import Stream
-from dmref.oracle.cases.arguments import in_format
+from dmref.errors import InvalidValueError
+from dmref.oracle.cases.arguments import Arguments, flattened, in_format
 from dmref.oracle.cases.case import Case
-from dmref.oracle.cases.domain import RandomInputs
-from dmref.oracle.cases.hard_cases import Hard
-from dmref.oracle.cases.regimes import REGIMES
-from dmref.oracle.grading.expectations import expectations
-from dmref.oracle.grading.grades import Expected, Grade, Quantity
+from dmref.oracle.cases.parameters import in_alpha, terms_of
+from dmref.oracle.cases.plan import value_cases
+from dmref.oracle.cases.points.effort import Effort
+from dmref.oracle.cases.signatures import Signature
+from dmref.oracle.grading.expectations import Answer, Expected
+from dmref.oracle.grading.grades import Grade, Quantity, Standard, standard
 from dmref.oracle.grading.operation import Operation
 from dmref.oracle.grading.outcomes import Outcome, unanswered
+from dmref.oracle.grading.quantiles import QuantileAnswer
+from dmref.oracle.grading.sensitivity import other_terms
+from dmref.oracle.grading.sensitivity.estimates import Estimate
 from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 
-ATTEMPTS = 20  # draws for one case, before the domain is taken to have no room for it
+Convention = Callable[[Any, Arguments], Any]  # from the truth in alpha, and the given arguments
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ValueOperation(Operation):
-    draw: Callable[[RandomInputs, str], tuple[Any, ...]]  # random arguments of a regime
-    hard_cases: Sequence[Hard]
+    signature: Signature
     quantity: Quantity
-    truth: Callable[..., Any]  # a Real, a Fraction, an int, or tuples of them
-    family: str  # how it is usually computed: pmf, tail, quantile, gradient or moment
-    skips: tuple[str, ...] = ()  # regimes that mean nothing for it
-    is_matrix: bool = False
+    family: str  # how it is usually computed: pmf, tail, quantile, gradient, moment or other
+    truth: Callable[..., Any]  # in terms of alpha: a Real, a Fraction, an int, or tuples of them
+    estimate: Callable[..., list[Estimate]] | None  # of the sensitivities
+    _: KW_ONLY
+    effort: Effort = field(default_factory=Effort)
+    # For an answer that is itself in the target's terms, each way in which it may be meant.
+    conventions: tuple[Convention, ...] = ()
+    released: bool = False  # in 0.1.0
 
     @property
     def is_log(self) -> bool:
         return self.quantity is Quantity.LOG_PROBABILITY
 
     def cases(self, regime: str, settings: Settings) -> Iterator[Case]:
-        """The regime's named cases, and then random ones."""
-        if regime in self.skips:
-            return
-        domain, seed = self.domain(settings.domain), settings.seed
-        for hard in self.hard_cases:
-            arguments = self.named(*in_format(hard.values, domain.dtype))
-            case = Case(self.name, regime, hard.name, arguments, hard.bug, released=True)
-            if hard.regime == regime and case.is_within(domain):
-                yield case
-        for index in range(settings.cases):
-            random = RandomInputs(Stream(seed, self.name, regime, index).below, domain)
-            for _ in range(ATTEMPTS):
-                arguments = self.named(*self.draw(random, regime))
-                case = Case(
-                    self.name,
-                    regime,
-                    f"seed{seed}-{index}",
-                    arguments,
-                    REGIMES[regime].bug,
-                    released=True,
-                )
-                if case.is_within(domain):
-                    yield case
-                    break
+        own = replace(settings, domain=self.domain(settings.domain))
+        released = self.released and settings.parameters == "alpha"
+        for case in value_cases(self.name, self.signature, self.effort, regime, own):
+            yield replace(case, released=False) if case.released and not released else case
 
-    def expected(self, case: Case, dtype: BinaryFormat) -> list[Expected]:
-        return expectations(self.truth, self.quantity, case.arguments, dtype)
+    def expected(self, case: Case, settings: Settings, convention: int = 0) -> Answer | None:
+        """None if there is no fair answer: it is undefined, or too large for the format."""
+        answer_type = QuantileAnswer if self.quantity is Quantity.QUANTILE else Answer
+        try:
+            answer = answer_type(
+                partial(self.true_answer, convention=convention),
+                case.arguments,
+                settings.domain.dtype,
+                partial(self._standard, case.arguments, settings),
+                partial(self._estimates, case.arguments, convention),
+            )
+        except InvalidValueError:  # such as the score of counts that cannot occur
+            return None
+        return None if answer.overflows() else answer
 
     def judge(self, cases: Iterable[Case], target: Target, settings: Settings) -> Iterator[Outcome]:
-        dtype = settings.domain.dtype
-        fair = ((case, expected) for case in cases if (expected := self.expected(case, dtype)))
+        fair = ((case, expected) for case in cases if (expected := self.expected(case, settings)))
         asked, waiting = tee(fair)
-        answers = target.answers((self.name, case.arguments) for case, _ in asked)
-        for answer, (case, expected) in zip(answers, waiting, strict=False):
-            yield _outcome(case, expected, answer, dtype)
+        replies = target.answers((self.name, case.arguments) for case, _ in asked)
+        for reply, (case, expected) in zip(replies, waiting, strict=False):
+            yield self.outcome(case, expected, reply, settings)
+
+    def outcome(self, case: Case, expected: Answer, reply: Any, settings: Settings) -> Outcome:
+        """That of the reply's worst number."""
+        results = results_in(reply, len(expected), settings.domain.dtype)
+        if isinstance(results, NoAnswer):
+            return unanswered(case, results)
+        outcome = _graded(case, expected, results)
+        for convention in range(1, len(self.conventions) if "shares" in case.arguments else 0):
+            if outcome.grade.falls_short_of(settings.require) and (
+                other := self.expected(case, settings, convention)
+            ):
+                outcome = min(outcome, _graded(case, other, results), key=lambda o: o.badness)
+        return outcome
+
+    def place(self, case: Case, entry: int) -> str:
+        answer, path = self.true_answer(case.arguments), ""
+        while isinstance(answer, list | tuple):
+            index = 0
+            while entry >= (size := len(flattened(answer[index]))):
+                index, entry = index + 1, entry - size
+            answer, path = answer[index], f"{path}[{index}]"
+        return path
+
+    def true_answer(self, arguments: Arguments, convention: int = 0) -> Any:
+        """The truth for arguments in any terms."""
+        plain = in_alpha(arguments)
+        answer = self.truth(*plain.values())
+        if plain is arguments or not self.conventions:
+            return answer
+        return self.conventions[convention](answer, arguments)
+
+    def _standard(self, arguments: Arguments, settings: Settings, rounded: list[float]) -> Standard:
+        lists = [value for value in arguments.values() if type(value) is list]
+        terms = max(map(len, lists + [v[0] for v in lists if type(v[0]) is list]), default=0)
+        norm = max(map(abs, rounded)) if settings.norm and self.family == "gradient" else 0
+        return standard(settings.domain.dtype, self.quantity, settings.tolerance, terms, norm)
+
+    def _estimates(
+        self, arguments: Arguments, convention: int, rounded: list[float]
+    ) -> list[Estimate]:
+        if self.estimate is None:
+            return []
+        if terms_of(arguments) == "alpha":
+            return self.estimate(rounded, *arguments.values())
+        if self.conventions:
+            is_gradient = self.family == "gradient" and "x" in arguments and not convention
+            return other_terms.gradient(arguments) if is_gradient else []
+        plain = in_alpha(arguments, exact=False)
+        return other_terms.widened(self.estimate(rounded, *plain.values()), arguments)
 
 
-def _outcome(case: Case, expected: list[Expected], answer: Any, dtype: BinaryFormat) -> Outcome:
-    """That of the answer's worst number."""
-    if isinstance(answer, NoAnswer):
-        return unanswered(case, answer)
+def results_in(reply: Any, count: int, dtype: BinaryFormat) -> list[float] | NoAnswer:
+    if isinstance(reply, NoAnswer):
+        return reply
     try:
         # A result printed with just enough digits for a narrow format stands for the nearest one.
-        results = in_format(numbers(answer, len(expected)), dtype)
+        return list(in_format(numbers(reply, count), dtype))
     except NoAnswer as refusal:
-        return unanswered(case, refusal)
-    graded = [_graded(case, *pair) for pair in zip(expected, results, strict=True)]
-    entry = max(range(len(graded)), key=lambda i: graded[i].badness)
-    return replace(graded[entry], entry=entry if len(graded) > 1 else None)
+        return refusal
 
 
-def _graded(case: Case, expected: Expected, result: float) -> Outcome:
-    grade, (relative_error, ulps) = expected.grade(result), expected.errors(result)
+def _graded(case: Case, answer: Answer, results: list[float]) -> Outcome:
+    expected, grade = answer.worst(results)
+    result = results[expected.entry]
+    relative_error, ulps = expected.errors(result)
     return Outcome(
         case,
         grade,
         "" if grade is Grade.ROUNDED else _problem(expected, result),
+        entry=expected.entry if len(results) > 1 else None,
         got=result,
         truth=expected.truth,
         relative_error=relative_error,
@@ -108,4 +155,4 @@ def _problem(expected: Expected, result: float) -> str:
         return "nan"
     if math.isinf(result):
         return "infinite"
-    return "inaccurate" if expected.possible().hold(result) else "impossible"
+    return "inaccurate" if expected.standard.possible.hold(result) else "impossible"

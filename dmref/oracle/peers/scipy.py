@@ -1,9 +1,9 @@
-"""scipy.stats.dirichlet_multinomial and scipy.stats.betabinom."""
+"""dirichlet_multinomial, betabinom and dirichlet, from scipy.stats."""
 
 from typing import Any
 
 import scipy
-from scipy.stats import betabinom, dirichlet_multinomial
+from scipy.stats import betabinom, dirichlet, dirichlet_multinomial
 
 __version__ = scipy.__version__
 
@@ -20,6 +20,11 @@ mean = dirichlet_multinomial.mean
 var = dirichlet_multinomial.var
 cov = dirichlet_multinomial.cov
 betabinom_logpmf = betabinom.logpmf
+betabinom_pmf = betabinom.pmf
 betabinom_cdf = betabinom.cdf
 betabinom_sf = betabinom.sf
+betabinom_logcdf = betabinom.logcdf
+betabinom_logsf = betabinom.logsf
 betabinom_ppf = betabinom.ppf
+dirichlet_logpdf = dirichlet.logpdf
+dirichlet_entropy = dirichlet.entropy

@@ -10,7 +10,7 @@ from dmref.oracle.cases.domain import shortest
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
 from dmref.oracle.grading.samplers import FALSE_ALARMS
-from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
+from dmref.oracle.operations import OPERATIONS, value_record
 from dmref.oracle.reports.results import Results
 
 SHOWN_FINDINGS = 8
@@ -92,15 +92,13 @@ def call(outcome: Outcome, dtype: BinaryFormat) -> str:
     text = f"{case.operation}({', '.join(_brief(v, dtype) for v in case.arguments.values())})"
     if outcome.entry is None:
         return text
-    is_matrix = VALUE_OPERATIONS[case.operation].is_matrix
-    place = divmod(outcome.entry, len(case.alphas)) if is_matrix else [outcome.entry]
-    return text + "".join(f"[{index}]" for index in place)
+    return text + OPERATIONS[case.operation].place(case, outcome.entry)
 
 
 def result(outcome: Outcome, dtype: BinaryFormat) -> str:
     if outcome.got is None or outcome.truth is None:
         return outcome.detail
-    operation = VALUE_OPERATIONS[outcome.case.operation]
+    operation = value_record(outcome.case.operation)
     if operation.family == "quantile":
         return f"gave {outcome.got:.17g}, true {outcome.truth}"
     digits = math.ceil(dtype.precision * math.log10(2)) + 1

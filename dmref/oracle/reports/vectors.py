@@ -6,17 +6,22 @@ Every step is exact or correctly rounded, so the files are the same on every pla
 import json
 import math
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from importlib.resources import files
+from itertools import chain, product
 from typing import Any
 
 from dmref.arithmetic import BinaryFormat
-from dmref.oracle.cases.arguments import flattened
+from dmref.oracle.cases.arguments import flattened, mapped
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
+from dmref.oracle.cases.plan import named_cases, planned_cases, random_cases
 from dmref.oracle.cases.regimes import REGIMES
-from dmref.oracle.grading.grades import STABLE_MULTIPLE, TRUE_DIGITS, Bounds, Expected
+from dmref.oracle.grading.expectations import Expected
+from dmref.oracle.grading.grades import STABLE_MULTIPLE, TRUE_DIGITS, Bounds
+from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import VALUE_OPERATIONS
 from dmref.oracle.settings import Settings
 
@@ -25,18 +30,22 @@ SCHEMA = "vectors.schema.json"
 SEED = 0
 MAX_CATEGORIES = 100
 # Random cases for each regime. Answers with many numbers get fewer, to keep the files small.
-CASES = dict.fromkeys(VALUE_OPERATIONS, 15) | {
+CASES = {name: 15 if record.released else 2 for name, record in VALUE_OPERATIONS.items()} | {
     "logpmf": 45,
     "score": 10,
     "cov": 8,
     "responsibilities": 10,
 }
+# A case that 0.1.0 did not have is left out if it has more numbers than these.
+MOST_INPUTS, MOST_RESULTS = 200, 16
 
 INPUT_COLUMNS = ("x", "alpha", "weights", "alphas", "q", "k", "n", "a", "b")
+LATER_COLUMNS = ("rows", "p")  # last, so that a reader which counts columns finds the others
 GRADES = ("rounded", "stable", "close")
 COLUMNS = (
     *("name", "operation", "regime", *INPUT_COLUMNS, "entry", "truth"),
     *(f"{grade}_{end}" for grade in GRADES for end in ("low", "high")),
+    *LATER_COLUMNS,
 )
 
 Vector = dict[str, Any]
@@ -44,7 +53,7 @@ Vector = dict[str, Any]
 
 def vector_files(dtype: str = "float64") -> dict[str, str]:
     """The text of each file, by its name."""
-    records = list(vectors(binary_format(dtype)))
+    records = vectors(binary_format(dtype))
     stem = "vectors" if dtype == "float64" else f"vectors-{dtype}"
     head = json.dumps(FORMAT | {"dtype": dtype, "stable_multiple": STABLE_MULTIPLE})
     cases = ",\n".join(json.dumps(record, separators=(",", ":")) for record in records)
@@ -56,17 +65,43 @@ def vector_files(dtype: str = "float64") -> dict[str, str]:
     }
 
 
-def vectors(dtype: BinaryFormat) -> Iterator[Vector]:
-    domain = Domain(dtype, max_categories=MAX_CATEGORIES)
-    for name, count in CASES.items():
-        operation = VALUE_OPERATIONS[name]
-        for regime in REGIMES:
-            for case in operation.cases(regime, Settings(domain, cases=count, seed=SEED)):
-                if expected := operation.expected(case, dtype):
-                    yield _vector(case, expected)
+def vectors(dtype: BinaryFormat) -> list[Vector]:
+    """Those of 0.1.0 come first."""
+    settings = Settings(Domain(dtype, max_categories=MAX_CATEGORIES), seed=SEED)
+    released: list[Vector] = []
+    later: list[Vector] = []
+    for operation, regime in product(VALUE_OPERATIONS.values(), REGIMES):
+        for case in _cases(operation, regime, settings):
+            if not (answer := operation.expected(case, settings)):
+                continue
+            if case.released and operation.released:
+                released.append(_vector(case, answer.precisely(), is_released=True))
+            elif len(answer) <= MOST_RESULTS:
+                later.append(_vector(case, answer.precisely(), is_released=False))
+    return released + later
 
 
-def _vector(case: Case, expected: list[Expected]) -> Vector:
+def _cases(operation: ValueOperation, regime: str, settings: Settings) -> Iterator[Case]:
+    """The named and the random cases, and a few that are evenly spaced in the thinnest plan."""
+    if regime in operation.signature.skips:
+        return
+    signature, count = operation.signature, CASES[operation.name]
+    settings = replace(settings, domain=operation.domain(settings.domain), cases=count)
+    planned = [
+        case
+        for case in planned_cases(signature, operation.effort, regime, replace(settings, cases=1))
+        if len(flattened(list(case.arguments.values()))) <= MOST_INPUTS
+    ]
+    stride = math.ceil(len(planned) / math.ceil(count / 8)) or 1
+    for case in chain(
+        named_cases(signature, regime, settings.domain),
+        random_cases(operation.name, signature, regime, settings),
+        planned[stride // 2 :: stride],
+    ):
+        yield replace(case, operation=operation.name)
+
+
+def _vector(case: Case, expected: list[Expected], is_released: bool) -> Vector:
     reals = {k: v for k, v in case.arguments.items() if isinstance(flattened(v)[0], float)}
     return {
         "name": case.name,
@@ -74,14 +109,12 @@ def _vector(case: Case, expected: list[Expected]) -> Vector:
         "regime": case.regime,
         "default": REGIMES[case.regime].default,
         "bug": case.bug,
-        "inputs": {name: _each(repr, value) for name, value in case.arguments.items()},
-        "bits": {name: _each(_bits, value) for name, value in reals.items()},
-        "results": [{"truth": _truth(each), "accept": _accepted(each)} for each in expected],
+        "inputs": {name: mapped(repr, value) for name, value in case.arguments.items()},
+        "bits": {name: mapped(_bits, value) for name, value in reals.items()},
+        "results": [
+            {"truth": _truth(each), "accept": _accepted(each, is_released)} for each in expected
+        ],
     }
-
-
-def _each(write: Callable[[Any], str], value: Any) -> Any:
-    return [_each(write, item) for item in value] if isinstance(value, list) else write(value)
 
 
 def _bits(value: float) -> str:
@@ -92,11 +125,13 @@ def _truth(expected: Expected) -> str:
     return format(expected.truth, f".{TRUE_DIGITS}g")
 
 
-def _accepted(expected: Expected) -> dict[str, list[str]]:
+def _accepted(expected: Expected, is_released: bool) -> dict[str, list[str]]:
     """For each grade, the least and the greatest double that does not fall short of it."""
     ranges = [(expected.rounded, expected.rounded)] * 3
     if expected.truth.is_finite():
         stable, close = expected.stable(), expected.close()
+        if is_released:  # its bounds never change, and did not reach past a probability of 1
+            close = Bounds(close.low, min(close.high, expected.standard.possible.high))
         # An ill-conditioned result is no failure, so `close` takes in the stable bound.
         either = Bounds(min(stable.low, close.low), max(stable.high, close.high))
         ranges[1:] = map(_inward, (stable, either))
@@ -116,10 +151,11 @@ def _inward(bounds: Bounds) -> tuple[float, float]:
 def _flat(vector: Vector) -> Iterator[list[str]]:
     """A row for each number of the answer. Commas part a list, and semicolons the components."""
     inputs = [_joined(vector["inputs"].get(name, "")) for name in INPUT_COLUMNS]
+    later = [_joined(vector["inputs"].get(name, "")) for name in LATER_COLUMNS]
     for entry, result in enumerate(vector["results"]):
         bounds = flattened(list(result["accept"].values()))
         names = [vector["name"], vector["operation"], vector["regime"]]
-        yield [*names, *inputs, str(entry), result["truth"], *bounds]
+        yield [*names, *inputs, str(entry), result["truth"], *bounds, *later]
 
 
 def _joined(value: Any) -> str:

@@ -1,0 +1,115 @@
+"""What the cases of a check covered, measured from the cases themselves, and what they did not."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count, pairwise
+from typing import Any, NamedTuple
+
+from dmref.oracle.cases.arguments import alpha_vectors, total_count
+from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.plan import SEQUENCE
+from dmref.oracle.cases.points.bands import HIGHEST, LOWEST
+from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.settings import Settings
+
+
+class Reach(NamedTuple):
+    """How far one operation's cases reached."""
+
+    cases: int
+    least_alpha: float
+    largest_alpha: float
+    widest_gap: float  # between two alphas from 0.01 to 10,000, as a share of the lower one
+    largest_n: int | None
+    every_n_to: int | None  # each total from 1 to this one was asked
+    most_categories: int
+    every_size_to: int  # each K from 2 to this one was asked
+    sequences: bool  # whether nearly equal calls followed one another
+
+
+@dataclass(frozen=True)
+class Coverage:
+    operations: dict[str, Reach]
+    other_regimes: list[str]  # those that were not asked for
+
+    def as_dict(self) -> dict[str, Any]:
+        reaches = {name: reach._asdict() for name, reach in self.operations.items()}
+        return {"operations": reaches, "regimes_not_covered": self.other_regimes}
+
+    def lines(self) -> list[str]:
+        """About the operation with the most cases, and how far the others fall short of it."""
+        if not self.operations:
+            return []
+        name, top = max(self.operations.items(), key=lambda item: item[1].cases)
+        parts = [
+            f"alpha from {top.least_alpha:.0e} to {top.largest_alpha:.0e}{_gaps([top])}",
+            f"K up to {top.most_categories:,}{_every(top.every_size_to, top.most_categories)}",
+        ]
+        if top.largest_n is not None and top.every_n_to is not None:
+            parts.insert(1, f"n up to {top.largest_n:.6g}{_every(top.every_n_to, top.largest_n)}")
+        lines = [f"Covered, for {name}: {'; '.join(parts)}."]
+        if others := [reach for reach in self.operations.values() if reach is not top]:
+            lines.append(f"The other operations have their own ranges{_gaps(others)}: see --json.")
+        missing = ["inputs beyond those"]
+        if not top.sequences:
+            missing.append("sequences of nearly equal calls")
+        if self.other_regimes:
+            missing.append(f"the regimes {', '.join(self.other_regimes)}")
+        return [*lines, f"Not covered: {'; '.join(missing)}."]
+
+
+def _gaps(reaches: list[Reach]) -> str:
+    widest = max(reach.widest_gap for reach in reaches)
+    return f", in steps under {100.5 * widest:.2g}% from 0.01 to 10,000" if widest < 0.1 else ""
+
+
+def _every(last: int, largest: int) -> str:
+    return "" if last < 10 else " (each one)" if last == largest else f" (each to {last:,})"
+
+
+@dataclass
+class _Seen:
+    cases: int = 0
+    sequences: bool = False
+    alphas: set[float] = field(default_factory=set)
+    totals: set[int] = field(default_factory=set)
+    sizes: set[int] = field(default_factory=set)
+
+    def add(self, case: Case) -> None:
+        self.cases += 1
+        self.sequences = self.sequences or SEQUENCE in case.label or case.is_batch
+        for single in case.singles():
+            given = single.plain
+            for alpha in alpha_vectors(given):
+                self.alphas.update(alpha)
+                self.sizes.add(len(alpha))
+            if (n := total_count(given)) is not None:
+                self.totals.add(n)
+
+    def reach(self) -> Reach:
+        swept = sorted({LOWEST, HIGHEST, *(a for a in self.alphas if LOWEST < a < HIGHEST)})
+        return Reach(
+            self.cases,
+            min(self.alphas),
+            max(self.alphas),
+            max(high / low - 1 for low, high in pairwise(swept)),
+            max(self.totals, default=None),
+            _unbroken(self.totals, 1) if self.totals else None,
+            max(self.sizes),
+            _unbroken(self.sizes, 2),
+            self.sequences,
+        )
+
+
+def _unbroken(numbers: set[int], first: int) -> int:
+    return next(number for number in count(first) if number not in numbers) - 1
+
+
+def coverage(cases: Iterable[Case], settings: Settings) -> Coverage:
+    """From the cases that were put to operations with one true answer."""
+    seen: defaultdict[str, _Seen] = defaultdict(_Seen)
+    for case in cases:
+        seen[case.operation].add(case)
+    reaches = {name: each.reach() for name, each in seen.items() if each.alphas}
+    return Coverage(reaches, [name for name in REGIMES if name not in settings.regimes])

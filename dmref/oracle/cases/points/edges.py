@@ -1,0 +1,146 @@
+"""Points where tables end, vector loops have tails, integers wrap and special cases begin."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+from dmref.oracle.cases.arguments import on_simplex
+from dmref.oracle.cases.domain import RandomInputs
+from dmref.oracle.cases.points.effort import Draft, Effort
+
+EVERY_SIZE = 70  # each number of categories, components or rows is asked, up to this one
+OTHER_COUNTS = 7  # beside the count that is swept, so that it does not cancel against the total
+
+
+def counts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Every count and every total, under alphas that make them likely."""
+    largest = min(effort.every_count, random.domain.largest_n)
+    for count in effort.thinned(range(1, largest + 1)):
+        others = min(OTHER_COUNTS, random.domain.largest_n - count)
+        x = [count, *random.split(others, max(effort.size(random.between(2, 3)) - 1, 1))]
+        yield _likely(random, x)
+        if effort.is_fine:
+            yield _likely(random, random.split(count, effort.size(random.between(2, 6))))
+    for pair in effort.thinned(list(product(range(min(largest, 4) + 1), repeat=2))):
+        yield _likely(random, list(pair))
+
+
+def powers(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Each power of two or ten and its neighbours, as a count and as a total."""
+    if not effort.every_count:
+        return
+    largest = random.domain.largest_n
+    tens = [10**e + gap for e in range(2, 16 if effort.is_fine else 7) for gap in (-1, 0, 1)]
+    numbers = [n for n in _near_powers_of_two(largest) + tens if effort.every_count < n <= largest]
+    for number in effort.thinned(numbers):
+        x = [number, random.total(1, number) if 2 * number <= largest else largest - number]
+        yield _likely(random, x[::-1] if random.one_in(2) else x)
+        yield _likely(random, random.split(number, effort.size(random.between(2, 3))))
+
+
+def categories(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Each K, with every category used, and with only a few. The first and last always are."""
+    sizes = [*range(1, EVERY_SIZE + 1), *_near_powers_of_two(effort.ladder), effort.most_categories]
+    sizes = sorted({effort.size(size) for size in sizes})
+    for size in sizes if effort.quick else effort.thinned(sizes):
+        alpha = random.magnitudes(size, 0.1, 10)
+        yield Draft(_using(random, size, size, effort), alpha)
+        if (
+            effort.every_count
+            and 3 < size <= effort.ladder
+            and (size <= EVERY_SIZE or size % 4 == 1)
+        ):
+            yield Draft(_using(random, size, random.between(2, 12), effort), alpha[::-1])
+
+
+def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Each number of components or rows."""
+    if effort.quick or not effort.most_parts:
+        return
+    for number in effort.thinned(
+        [*range(1, EVERY_SIZE + 1), *_near_powers_of_two(effort.most_parts)]
+    ):
+        alpha = random.magnitudes(effort.size(random.between(2, 4)), 0.3, 30)
+        yield Draft(random.near_mean(alpha, random.total(1, 12)), alpha, True, number)
+
+
+def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Whole and half-whole alphas, and powers of two and ten with the numbers next to them."""
+    domain, size = random.domain, effort.size(3)
+    wholes = [float(a) for a in range(1, 1_101 if effort.is_fine else 181)]
+    twos = [math.ldexp(1, e) for e in range(-64, 65)]
+    tens = [float(f"1e{e}") for e in range(-20, 21)]
+    u = float(domain.dtype.unit_roundoff)
+    beside = [a * (1 + gap) for a in (0.5, 1, 2, 8, 10, 16, 100) for gap in (-2 * u, 2 * u, 1e-9)]
+    for values in wholes, [a - 0.5 for a in wholes], twos, tens, beside:
+        for start in effort.thinned(range(0, len(values), size)):
+            alpha = random.shuffled([values[(start + k) % len(values)] for k in range(size)])
+            count = random.total(1, max(min(effort.usual_n // size, 400), 1))
+            yield Draft([1 + random.below(count) for _ in alpha], alpha)
+    for bits in effort.thinned([*range(2, domain.dtype.precision)] * 2):  # where integers wrap
+        size = effort.size(random.between(2, 5))
+        alpha = [float(random.between(2**bits // 4, 2**bits - 1)) for _ in range(size)]
+        n = random.total(1, min(effort.usual_n, 2**bits if random.one_in(3) else 60))
+        yield Draft(random.near_mean(alpha, n), alpha)
+
+
+def patterns(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Equal alphas or counts, alphas with a round total, sorted entries, and runs of zeros."""
+    for _ in effort.thinned(range(effort.scattered // 30)):
+        size = effort.size(random.total(2, min(effort.usual_categories, 24)))
+        scale, n = random.magnitude(1e-3, 1e4), random.total(1, min(effort.usual_n, 300))
+        alpha, x = random.magnitudes(size, scale, 5 * scale), random.split(n, size)
+        shares = on_simplex(alpha, random.domain.dtype)
+        yield Draft(x, [scale] * size)
+        yield Draft(x, [random.choice([0.5, 1.0, 1.0, 2.0, 1 / size])] * size)
+        yield Draft([-(-n // size)] * size, random.choice([alpha, [scale] * size]))
+        yield Draft(x, [random.choice(alpha[:2]) for _ in alpha])
+        yield Draft(x, [random.choice([a, 1.0, 2.0]) for a in alpha])
+        yield Draft(x, shares)
+        yield Draft(x, [share * size for share in shares])
+        yield Draft(sorted(x), sorted(alpha, reverse=random.one_in(2)))
+        yield Draft(x, [float(count or 1) for count in x])
+        start = random.choice([0, size // 2, random.below(size)])
+        run = range(start, start + random.between(size // 2, size - 1))
+        x = [0 if k in run else count + 1 for k, count in enumerate(x)]
+        yield Draft(x, alpha)
+        yield Draft(x, [0.0 if k in run else a for k, a in enumerate(alpha)])
+
+
+def subnormal_ratios(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """Two normal alphas whose ratio is subnormal, or nearly so."""
+    domain, dtype = random.domain, random.domain.dtype
+    for shift in effort.thinned(range(-4, dtype.precision + 4)):
+        large = random.magnitude(math.sqrt(domain.largest_alpha), domain.largest_alpha)
+        small = math.ldexp(large * (1 + random.uniform()), -dtype.max_exponent - shift)
+        x = random.choice([[1, 0], [1, 1], [0, 1], [2, 3]])
+        order = random.choice([1, -1])
+        yield Draft(x[::order], [small, large][::order])
+
+
+def _near_powers_of_two(largest: int) -> list[int]:
+    near = [2**e + gap for e in range(6, largest.bit_length() + 1) for gap in (-1, 0, 1)]
+    return [number for number in near if number <= largest]
+
+
+def _likely(random: RandomInputs, x: list[int]) -> Draft:
+    """Alphas nearly in proportion to the counts."""
+    unit = random.magnitude(0.5, 200) / (sum(x) + 1)
+    alpha = [max(unit * count, 0.3) * (1 + random.uniform() / 4) for count in x]
+    if random.one_in(4):
+        alpha = [float(math.ceil(a)) for a in alpha]
+    return Draft(x, alpha, central=True)
+
+
+def _using(random: RandomInputs, size: int, used: int, effort: Effort) -> list[int]:
+    used = min(used, size, effort.usual_n)
+    inner = range(1, size - 1)
+    places = [
+        size - 1,
+        0,
+        *(inner if used == size else (random.choice(inner or [0]) for _ in range(used))),
+    ]
+    largest, x = min(effort.usual_n // max(used, 1), 4), [0] * size
+    for place in places[:used]:
+        x[place] = random.between(1, largest)
+    return x
