@@ -1,18 +1,20 @@
-"""dmref beside its peers, in CPU time: python -m tests.benchmarks [values single mixtures start]"""
+"""dmref beside its peers, in CPU time: python -m tests.benchmarks [GROUP ...]"""
 
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("values", "start", "single", "mixtures")
+GROUPS = ("values", "sums", "start", "single", "tables", "mixtures", "text")
 
 
 def main():
-    data = Path(os.environ.get("DMREF_DATA", Path(__file__).parents[3] / "shared" / "data"))
+    data = Path(
+        os.environ.get("DMREF_DATA", Path(__file__).parents[3] / "shared" / "data")
+    ).resolve()
     print("| work | peer | dmref, s | peer, s | times faster |\n|---|---|--:|--:|--:|")
     for group in sys.argv[1:] or GROUPS:
-        if group in ("single", "mixtures") and not data.is_dir():
+        if group in ("single", "mixtures", "text") and not data.is_dir():
             print(f"{group}: skipped, as DMREF_DATA names no folder", file=sys.stderr)
             continue
         for work, peer, ours, theirs in import_module(f"tests.benchmarks.{group}").rows(data):

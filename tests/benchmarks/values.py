@@ -39,7 +39,7 @@ def direct_formula(x, alpha, total, number, loggamma):
     return value
 
 
-def textbook(x, alpha):
+def with_mpmath(x, alpha):
     return direct_formula(x, alpha, mpmath.fsum(alpha), mpmath.mpf, mpmath.loggamma)
 
 
@@ -68,7 +68,7 @@ def logpmf_times(categories, n):
     generator, rounds = random.Random(categories + n), []
     for _ in range(5):
         cases = [draw(categories, n, generator) for _ in range(max(5, 1_000 // categories))]
-        times, results = zip(*(timed(f, cases) for f in (ours, textbook, with_arb)), strict=True)
+        times, results = zip(*(timed(f, cases) for f in (ours, with_mpmath, with_arb)), strict=True)
         for value, *others in zip(*results, strict=True):
             assert all(abs(value - Decimal(str(other))) < Decimal("1e-36") for other in others)
         rounds.append(times)
@@ -87,10 +87,10 @@ def exact_cdf(n, a, b, k):
 
 
 def rows(data):
-    assert mpmath.libmp.BACKEND == "python", "the textbook is timed without gmpy2"
+    assert mpmath.libmp.BACKEND == "python", "mpmath is timed without gmpy2"
     with mpmath.workdps(50), precision(240):
         times = [logpmf_times(*shape) for shape in SHAPES]
-    for peer, column in ("textbook", 1), ("Arb", 2):
+    for peer, column in ("mpmath", 1), ("Arb", 2):
         for (categories, n), row in zip(SHAPES, times, strict=True):
             yield f"logpmf, K={categories}, n={n}", peer, row[0], row[column]
         means = [geometric_mean(row[i] for row in times) for i in (0, column)]
