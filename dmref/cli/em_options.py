@@ -1,18 +1,16 @@
 """What `dmref fit` and `dmref select` share: EM's flags, its processes and its progress."""
 
 import argparse
-import math
 import multiprocessing
 import os
 import signal
-import sys
 import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+from dmref.cli.progress import Meter
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import METHODS
 from dmref.estimation.mixture.fitting import DEFAULT_DIGITS
@@ -62,7 +60,7 @@ def options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
     names = "method", "strength", "iterations", "epsilon", "seed", "starts", "moves"
     given = {name: getattr(arguments, name) for name in names}
     given |= {"prior": prior(arguments), "digits": digits(arguments)}
-    with _pool(arguments) as executor, Meter() as meter:
+    with _pool(arguments) as executor, Meter("fitting") as meter:
         yield given | {"executor": executor, "progress": meter}
 
 
@@ -108,25 +106,3 @@ def _serve() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
-
-
-class Meter:
-    """Progress after the first second: one changing line on a terminal, or a line every 2 s."""
-
-    def __init__(self) -> None:
-        self.label, self._due, self._live = "", time.monotonic() + 1, sys.stderr.isatty()
-
-    def __call__(self, stage: str, steps: int, loglik: float) -> None:
-        if (now := time.monotonic()) < self._due:
-            return
-        self._due = now + (0.1 if self._live else 2)
-        line = f"{self.label}{stage}, step {steps}"
-        line += "" if math.isnan(loglik) else f": log-likelihood about {loglik:.7g}"
-        print(f"\r{line}\x1b[K" if self._live else f"{line}\n", end="", file=sys.stderr, flush=True)
-
-    def __enter__(self) -> "Meter":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
