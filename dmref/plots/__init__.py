@@ -16,6 +16,7 @@ try:
     from dmref.plots.canvas import save
     from dmref.plots.curves import plot_selection, plot_trace
     from dmref.plots.fitted import plot_fitted
+    from dmref.plots.heatmap import plot_heatmap
     from dmref.plots.simplex import plot_simplex
 except ModuleNotFoundError as error:
     raise MissingExtraError("pictures need matplotlib: python -m pip install matplotlib") from error
@@ -24,6 +25,7 @@ __all__ = [
     "plot_accuracy",
     "plot_alphas",
     "plot_fitted",
+    "plot_heatmap",
     "plot_selection",
     "plot_simplex",
     "plot_trace",

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from dmref.oracle.accuracy import AccuracyMap
 from dmref.plots.canvas import GREY, label, new_figure
+from dmref.plots.fonts import fonts_for
 
 
 def plot_accuracy(accuracy: AccuracyMap) -> Figure:
@@ -30,6 +31,7 @@ def plot_accuracy(accuracy: AccuracyMap) -> Figure:
         axis.set_major_locator(MaxNLocator(8, integer=True))
         axis.set_major_formatter("$10^{{{x:.0f}}}$")
     axes.set(xlabel="concentration A, the sum of alpha", ylabel="total count n")
-    axes.set_title(f"Correct digits of logpmf: {label(accuracy.name, 45)}, {accuracy.dtype}")
+    title = f"Correct digits of logpmf: {label(accuracy.name, 45)}, {accuracy.dtype}"
+    axes.set_title(title, fontfamily=fonts_for([title]))
     figure.colorbar(mesh, aspect=30, pad=0.02, ticks=MaxNLocator(integer=True))
     return figure

@@ -1,22 +1,37 @@
-"""A mixture's alphas, as they are and with each category's mean over the components removed."""
+"""A mixture's components side by side: their shares, or their alphas."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import CenteredNorm, LogNorm, SymLogNorm
+from matplotlib.colors import CenteredNorm, LogNorm, Normalize, PowerNorm, SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from dmref.arithmetic import natural
 from dmref.distributions import DirichletMixture
-from dmref.errors import InvalidTypeError, InvalidValueError, quote
+from dmref.errors import InvalidValueError, quote
+from dmref.estimation.mixture.em.methods import checked_mixture
 from dmref.plots.canvas import Array, category_labels, new_figure
+from dmref.plots.composition import (
+    AMOUNTS,
+    MAX_LABELLED,
+    TOP,
+    label_rows,
+    panel_size,
+    share_table,
+    top_categories,
+)
+from dmref.plots.fonts import fonts_for
 
-TOP, MAX_LABELLED = 30, 100
 DECADES = 4  # of colour, below the largest alpha
-TITLES = ("alpha", "alpha less the category's mean")
+DIFFERENCES = "RdBu_r"
+
+
+class Panel(NamedTuple):
+    title: str
+    table: Array  # categories by components
+    colours: Any
+    scale: Normalize
 
 
 def plot_alphas(
@@ -25,89 +40,93 @@ def plot_alphas(
     *,
     top: int = TOP,
     surface: bool = False,
+    view: str = "shares",
 ) -> Figure:
-    """Two heat maps, or surfaces, of the `top` categories that best tell the components apart."""
-    if not isinstance(mixture, DirichletMixture):
-        raise InvalidTypeError(f"expected a DirichletMixture, not {quote(mixture)}")
-    if natural(top, "top") < 1 or max(alpha.total for alpha in mixture.alphas) > 1e300:
-        raise InvalidValueError("top must be at least 1, and each concentration at most 1e300")
-    if surface and min(len(mixture.weights), mixture.categories, top) < 2:
+    """Heat maps, or surfaces, of the `top` categories that best tell the components apart.
+
+    The first shows each component's shares, and the second their differences from the whole.
+    With `view="alphas"` they show the alphas, which grow with a component's concentration.
+    """
+    views = {"shares": _share_panels, "alphas": _alpha_panels}
+    if view not in list(views):
+        raise InvalidValueError(f"the view must be shares or alphas, not {quote(view)}")
+    chosen = top_categories(checked_mixture(mixture), top)
+    if surface and min(len(mixture.weights), len(chosen)) < 2:
         raise InvalidValueError("a surface needs two components and two categories")
-    labels = category_labels(names, mixture.categories)
-    alphas = np.array([list(map(float, alpha)) for alpha in mixture.alphas]).T
-    chosen = _telling(alphas, top)
-    tables = [alphas[chosen], alphas[chosen] - alphas[chosen].mean(axis=1, keepdims=True)]
-    draw = _surfaces if surface else _heat_maps
-    figure = draw(tables[: len(mixture.weights)], [labels[k] for k in chosen])
-    if len(chosen) < len(alphas):
-        figure.suptitle(f"The {len(chosen):,} most telling of {len(alphas):,} categories")
+    labels = category_labels(names or mixture.category_names, mixture.categories)
+    panels = views[view](mixture, chosen)[: len(mixture.weights)]  # one has no differences
+    figure = (_surfaces if surface else _heat_maps)(panels, [labels[k] for k in chosen])
+    if len(chosen) < mixture.categories:
+        figure.suptitle(f"The top {len(chosen):,} of {mixture.categories:,} categories")
     return figure
 
 
-def _telling(alphas: Array, top: int) -> list[int]:
-    """The categories whose share in some component most exceeds their mean share, by component."""
-    categories, components = alphas.shape
-    if categories <= top:
-        return list(range(categories))
-    shares = alphas / np.maximum(alphas.sum(axis=0), 5e-324)
-    excess = shares - shares.mean(axis=1, keepdims=True) * (components > 1)
-    chosen = np.argsort(-excess.max(axis=1), kind="stable")[:top].tolist()
-    return sorted(chosen, key=lambda k: int(excess[k].argmax()))
+def _share_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
+    """Colour follows the square root of a share, so that small ones show beside large ones."""
+    shares, overall = (table[chosen] for table in share_table(mixture))
+    return [
+        Panel("share", shares, AMOUNTS, PowerNorm(0.5, 0, shares.max())),
+        _differences("share less that in the whole", shares - overall[:, None]),
+    ]
 
 
-def _heat_maps(tables: list[Array], labels: list[str]) -> Figure:
-    categories, components = tables[0].shape
-    is_labelled = categories <= MAX_LABELLED
-    margin = 0.075 * max(map(len, labels)) * is_labelled
-    width = 0.6 + margin + len(tables) * (3.2 + min(3, components / 25))
-    figure = new_figure(width, max(3, 1.3 + 0.16 * categories) if is_labelled else 7)
-    panels = figure.subplots(1, len(tables), sharey=True, squeeze=False)[0]
+def _alpha_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
+    """A logarithmic scale, since alphas span many orders of magnitude. An alpha of 0 is white."""
+    if max(alpha.total for alpha in mixture.alphas) > 1e300:
+        raise InvalidValueError("a concentration is past 1e300; draw the shares")
+    alphas = np.array([[float(alpha[k]) for alpha in mixture.alphas] for k in chosen])
+    highest = max(alphas.max(), 1e-300)
+    lowest = min(max(alphas.min(), highest / 10**DECADES), highest / 10)
+    return [
+        Panel("alpha", alphas, AMOUNTS, LogNorm(lowest, highest)),
+        _differences("alpha less the category's mean", alphas - alphas.mean(axis=1)[:, None]),
+    ]
+
+
+def _differences(title: str, table: Array) -> Panel:
+    """The scale is logarithmic where a linear one would leave most of the rows blank."""
+    largest = np.abs(table).max() or 1
+    if largest <= 30 * np.median(np.abs(table).max(axis=1)):
+        return Panel(title, table, DIFFERENCES, CenteredNorm(0, largest))
+    linear_below = 10 ** np.floor(np.log10(largest) - 2)
+    return Panel(title, table, DIFFERENCES, SymLogNorm(linear_below, vmin=-largest, vmax=largest))
+
+
+def _heat_maps(panels: list[Panel], labels: list[str]) -> Figure:
+    categories, components = panels[0].table.shape
+    margin, height = panel_size(labels)
+    figure = new_figure(0.6 + margin + len(panels) * (3.2 + min(3, components / 25)), height)
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     extent = (0.5, components + 0.5, categories + 0.5, 0.5)
-    for axes, table, title, colours in zip(panels, tables, TITLES, _colours(tables), strict=False):
-        image = axes.imshow(table, aspect="auto", extent=extent, interpolation="nearest", **colours)
+    for axes, (title, table, colours, scale) in zip(row, panels, strict=True):
+        image = axes.imshow(
+            table, colours, scale, aspect="auto", extent=extent, interpolation="nearest"
+        )
         bar = figure.colorbar(image, aspect=30, format="{x:g}")
-        if isinstance(image.norm, LogNorm):
+        if isinstance(scale, LogNorm):
             bar.set_ticks(LogLocator(subs=(1, 3)))
             bar.minorticks_off()
         axes.set(title=title, xlabel="component")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    if is_labelled:
-        panels[0].set_yticks(range(1, categories + 1), labels, fontsize="small")
+    label_rows(row[0], labels)
     return figure
 
 
-def _colours(tables: list[Array]) -> list[dict[str, Any]]:
-    """Logarithmic scales, since alphas span many orders of magnitude. An alpha of 0 is white."""
-    highest = max(tables[0].max(), 1e-300)
-    lowest = min(max(tables[0].min(), highest / 10**DECADES), highest / 10)
-    reach = np.abs(tables[-1]).max() or 1
-    is_wide = reach > 30 * np.median(np.abs(tables[-1]).max(axis=1))
-    linear = 10 ** np.floor(np.log10(reach) - 2)
-    centred = SymLogNorm(linear, vmin=-reach, vmax=reach) if is_wide else CenteredNorm(0, reach)
-    return [
-        {"cmap": colormaps["YlGnBu"].with_extremes(bad="white"), "norm": LogNorm(lowest, highest)},
-        {"cmap": "RdBu_r", "norm": centred},
-    ]
-
-
-def _surfaces(tables: list[Array], labels: list[str]) -> Figure:
-    categories, components = tables[0].shape
+def _surfaces(panels: list[Panel], labels: list[str]) -> Figure:
+    categories, components = panels[0].table.shape
     across, along = np.meshgrid(np.arange(components) + 1, np.arange(categories) + 1)
     figure = new_figure(10, 4)
-    reach = np.abs(tables[1]).max() or 1
-    mesh = {"edgecolor": "0.25", "linewidth": 0.3 * (categories <= MAX_LABELLED)}
-    colours: list[dict[str, Any]] = [
-        {"cmap": "YlGnBu", **mesh},
-        {"cmap": "RdBu_r", "norm": CenteredNorm(0, reach / 2), **mesh},
-    ]
-    for place, (table, title) in enumerate(zip(tables, TITLES, strict=True)):
-        axes: Any = figure.add_subplot(1, 2, place + 1, projection="3d")
-        # Every point is drawn: matplotlib would otherwise thin the grid, and lose the peaks.
-        axes.plot_surface(along, across, table, rstride=1, cstride=1, **colours[place])
+    # Every point is drawn: matplotlib would otherwise thin the grid, and lose the peaks.
+    mesh = {"rstride": 1, "cstride": 1, "edgecolor": "0.25"}
+    mesh["linewidth"] = 0.3 if categories <= MAX_LABELLED else 0
+    slanted = {"fontsize": "x-small", "rotation": 60, "ha": "right"}
+    for place, (title, table, colours, scale) in enumerate(panels, 1):
+        axes: Any = figure.add_subplot(1, 2, place, projection="3d")
+        axes.plot_surface(along, across, table, cmap=colours, norm=scale, **mesh)
         axes.set(title=title, ylabel="component")
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         if categories <= TOP:
-            axes.set_xticks(along[:, 0], labels, fontsize="x-small", rotation=60, ha="right")
+            axes.set_xticks(along[:, 0], labels, fontfamily=fonts_for(labels), **slanted)
             axes.tick_params("x", pad=-5)
         else:
             axes.set_xlabel("categories, in the order chosen")

@@ -13,6 +13,7 @@ from dmref.distributions import DirichletMixture, count_vectors
 from dmref.errors import InvalidValueError, TooLargeError, quote
 from dmref.estimation.single import fit
 from dmref.plots.canvas import BLUE, GREY, ORANGE, Array, label, new_figure, open_frame
+from dmref.plots.fonts import fonts_for
 
 BINS = 30
 MAX_TOTAL, MAX_TERMS = 10**7, 10**9
@@ -133,7 +134,8 @@ def _draw(edges: Array, observed: Array, curves: dict[str, Array], axis: str) ->
         bottom.plot(centres, 2 * (np.sqrt(observed) - np.sqrt(expected)), markersize=4, **style)
     top.set(ylabel="samples", ylim=(0, None))
     top.legend(frameon=False)
-    bottom.set(xlabel=axis, ylabel="residual")
+    bottom.set_xlabel(axis, fontfamily=fonts_for([axis]))
+    bottom.set_ylabel("residual")
     bottom.xaxis.get_major_locator().set_params(integer=bool(width >= 1))
     for axes in (top, bottom):
         open_frame(axes)

@@ -12,6 +12,7 @@ from dmref.distributions import DirichletMixture, DirichletMultinomial, Multinom
 from dmref.distributions.count_vectors import compositions
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
 from dmref.plots.canvas import category_labels, new_figure
+from dmref.plots.fonts import fonts_for
 from dmref.text import setting
 
 Distribution = DirichletMultinomial | Multinomial | DirichletMixture
@@ -69,10 +70,12 @@ def _draw(axes: Any, distribution: Distribution, n: int, corners: list[str]) -> 
     )
     cells.set_clim(0, None)
     axes.add_collection(cells)
-    gap = 0.7 + n / 50
-    axes.text(-0.5, -gap, f"all {corners[0]}", ha="left", va="top")
-    axes.text(n + 0.5, -gap, f"all {corners[1]}", ha="right", va="top")
-    axes.text(n / 2, n * HEIGHT + gap, f"all {corners[2]}", ha="center", va="bottom")
+    gap, fonts = 0.7 + n / 50, fonts_for(corners)
+    axes.text(-0.5, -gap, f"all {corners[0]}", ha="left", va="top", fontfamily=fonts)
+    axes.text(n + 0.5, -gap, f"all {corners[1]}", ha="right", va="top", fontfamily=fonts)
+    axes.text(
+        n / 2, n * HEIGHT + gap, f"all {corners[2]}", ha="center", va="bottom", fontfamily=fonts
+    )
     axes.set(xlim=(-gap, n + gap), ylim=(-gap - n / 12, n * HEIGHT + gap + n / 10), aspect="equal")
     axes.set_title(f"{_title(distribution)}, n = {n}", fontsize="medium")
     axes.set_axis_off()

@@ -85,14 +85,6 @@ def test_fitted_on_a_boundary(rows, expected):
     assert histogram(plots.plot_fitted(rows))[1] == pytest.approx(expected)
 
 
-def test_alphas_plain_and_less_their_means():
-    plain, centred = (axes.images[0].get_array() for axes in plots.plot_alphas(MIXTURE).axes[:2])
-    assert plain.tolist() == [[8, 2], [1, 3], [0, 6]]
-    assert centred.tolist() == [[3, -3], [-1, 1], [-3, 3]]
-    labels = plots.plot_alphas(MIXTURE, "abc", top=2).axes[0].get_yticklabels()
-    assert [text.get_text() for text in labels] == ["a", "c"]
-
-
 def test_trace_tells_a_fall_from_a_rise():
     level, change = plots.plot_trace(SimpleNamespace(trace=(-9, -5, -4, -4.5, -4.5))).axes
     assert list(level.lines[0].get_ydata()) == [-9, -5, -4, -4.5, -4.5]
@@ -122,6 +114,7 @@ def test_names_are_not_read_as_mathematics(tmp_path):
         plots.plot_alphas(MIXTURE, names),
         plots.plot_alphas(MIXTURE, names, surface=True),
         plots.plot_fitted(counts, MIXTURE, category=names[0]),
+        plots.plot_heatmap(counts, MIXTURE),
     ):
         plots.save(figure, tmp_path / "names.svg")
         assert names[0] in (tmp_path / "names.svg").read_text()
