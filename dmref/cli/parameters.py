@@ -29,6 +29,8 @@ IMPLIED_BY = {
     "weights": "mixture",
     "alpha": "dirichlet-multinomial",
     "a": "beta-binomial",
+    "shares": "dirichlet-multinomial",
+    "share": "beta-binomial",
     "p": "multinomial",
     "concentration": "restaurant",
 }
@@ -41,9 +43,13 @@ PARAMETERS = {
     "weights": "a mixture's weights",
     "alphas": "a mixture's components, such as '3,1;1,3'",
     "model": "a mixture's model file, in place of --weights and --alphas",
-    "concentration": "the restaurant's A",
+    "shares": "the mean shares, with --concentration or --rho in place of --alpha",
+    "share": "the mean share of successes, likewise in place of --a and --b",
+    "concentration": "A, the sum of alpha; alone, it is the restaurant's",
+    "rho": "1 / (1 + A), the correlation of two draws",
 }
 SCALARS = {"n", "a", "b", "concentration", "k", "q", "order", "level", "value", "tables"}
+SCALARS |= {"share", "rho"}
 NESTED = {"alphas", "groups"}
 
 
@@ -88,7 +94,12 @@ class Given:
             mixture = read_mixture(self.texts["model"])
             self.category_names = mixture.category_names
             return mixture
-        return self.call(FAMILIES[self.family], f"the {self.family}")
+        build = FAMILIES[self.family]
+        if "share" in self.texts or "shares" in self.texts:
+            build = getattr(
+                build, "from_rho" if "rho" in self.texts else "from_concentration", build
+            )
+        return self.call(build, f"the {self.family}")
 
     def call(self, function: Callable[..., Any], label: str) -> Any:
         arguments = {}
