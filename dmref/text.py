@@ -36,3 +36,9 @@ def setting(value: Number, digits: int = 12) -> str:
 def printable(text: str) -> str:
     """Text from a file or another program, with no character that a terminal would obey."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    """The same, with its white space closed up, and cut to so many characters."""
+    line = printable(" ".join(text[: 4 * limit].split()))
+    return line if len(line) <= limit else line[: limit - 3] + "..."

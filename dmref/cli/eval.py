@@ -7,6 +7,7 @@ and a sparse vector is written as category:count pairs.
 examples:
   dmref eval logpmf --alpha 3,4,5 --x 1,2,3 --digits 50
   dmref eval cdf --n 10 --a 3 --b 1 --k 8 --fraction
+  dmref eval sf --n 10 --share 0.3 --rho 0.1 --k 8
   dmref eval credible-interval --family dirichlet --alpha 8,3 --k 0
   dmref eval predictive --weights 0.5,0.5 --alphas '3,1;1,3' --x 2,0
 """
@@ -22,6 +23,7 @@ from typing import Any
 from dmref.arithmetic import Real
 from dmref.cli import parameters
 from dmref.cli.parameters import FAMILIES, Given
+from dmref.cli.progress import Meter
 from dmref.errors import InvalidValueError
 from dmref.text import number
 
@@ -44,7 +46,7 @@ INPUTS = {
     "sizes": "the restaurant's table sizes; they imply --n",
     "tables": "a number of tables",
 }
-NOT_VALUES = {"sample", "draw", "run", "counts", "reinforcement", "joint"}
+NOT_VALUES = {"sample", "draw", "run", "counts", "reinforcement", "joint", "named", "category_names"}
 LISTINGS = {"support", "modes", "paths"}
 
 
@@ -65,13 +67,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.digits < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {arguments.digits}")
     name = arguments.quantity.replace("-", "_")
-    value = _evaluate(name, Given(arguments, [*parameters.PARAMETERS, *INPUTS]))
     digits = None if arguments.fraction else arguments.digits
-    if arguments.json:
-        print(json.dumps({name: _texts(value, digits)}))
-        return 0
-    for item in value if name in LISTINGS else [value]:  # a listing is written as it is made
-        print(*_lines(_texts(item, digits)), sep="\n")
+    with Meter(f"working out {arguments.quantity}"):
+        value = _evaluate(name, Given(arguments, [*parameters.PARAMETERS, *INPUTS]))
+        if arguments.json:
+            lines: Iterable[str] = [json.dumps({name: _texts(value, digits)})]
+        elif name in LISTINGS:  # written as it is made
+            lines = (line for item in value for line in _lines(_texts(item, digits)))
+        else:
+            lines = _lines(_texts(value, digits))
+    for line in lines:
+        print(line)
     return 0
 
 

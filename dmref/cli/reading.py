@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from dmref.cli import paths
+from dmref.cli.progress import Meter
 from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import listing
@@ -56,7 +57,8 @@ def read(
     What was read goes to standard error, so that a misreading shows.
     """
     options = Options(**{name: getattr(arguments, name) for name in FLAGS})
-    counts, remarks, _ = read_with_remarks(path, options)
+    with Meter(f"reading {path}"):
+        counts, remarks, _ = read_with_remarks(path, options)
     if any("\\x" in name for name in (counts.sample_names or ()) + (counts.category_names or ())):
         remarks.append("some names are not UTF-8 (--encoding cp1252 may mend them)")
     name = "standard input" if path == "-" else path

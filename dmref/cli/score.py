@@ -11,11 +11,10 @@ examples:
 
 import argparse
 import json
-import math
 from typing import Any
 
 from dmref.cli import paths, reading
-from dmref.cli.em_options import Meter
+from dmref.cli.progress import Meter
 from dmref.cli.report.data import SHOWN_DIGITS
 from dmref.cli.report.layout import show_lines
 from dmref.cli.report.tables import write_responsibilities
@@ -69,12 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
     held = None
     if arguments.held is not None:
         held = reading.read(arguments.held, arguments, like=mixture)
-    with Meter() as meter:
-
-        def progress(stage: str, done: int, rows: int) -> None:
-            meter(f"{stage} {rows:,} rows", done, math.nan)
-
-        scored = score(mixture, counts, progress=progress)
+    with Meter("scoring") as meter:
+        scored = score(mixture, counts, progress=meter.rows)
         report = _summary(scored, held, arguments.seed, digits)
         if arguments.responsibilities:
             write_responsibilities(arguments.responsibilities, scored, digits)

@@ -9,7 +9,8 @@ from typing import Any
 from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.targets.arrays import as_arrays
 from dmref.oracle.targets.names import misspellings, operations_of
-from dmref.oracle.targets.protocol import VERSION, Message, plain, printable
+from dmref.oracle.targets.protocol import VERSION, Message, plain
+from dmref.text import one_line
 
 MAX_CATEGORIES = 2**31  # a list has no fixed length, as an array in C may
 # Code under these folders is Python's, an installed library's or dmref's, and not the user's.
@@ -70,7 +71,7 @@ def describe_error(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places, message = [(error.filename, error.lineno)], error.msg
     own = [place for place in places if not place[0].startswith(FOREIGN)]
-    text = f"{type(error).__name__}: {printable(message, 200)}".removesuffix(": ")
+    text = f"{type(error).__name__}: {one_line(message, 200)}".removesuffix(": ")
     # The first place is dmref's own call.
     if known := own or places[1:]:
         file, line = known[-1]

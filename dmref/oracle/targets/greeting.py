@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from dmref.errors import quote
-from dmref.oracle.targets.protocol import VERSION, Message, NoAnswer, printable
+from dmref.oracle.targets.protocol import VERSION, Message, NoAnswer
+from dmref.text import one_line
 
 LIMITS = ("max_categories", "max_n", "max_alpha", "min_alpha")
 MAX_CATEGORIES = 1_000  # for a program that states none, which may have arrays of this length
@@ -33,10 +34,10 @@ class Greeting:
         misspelt = message["misspelt"] if isinstance(message.get("misspelt"), dict) else {}
         return cls(
             [name for name in names if name in offered],
-            printable(str(message.get("version", ""))),
+            one_line(str(message.get("version", ""))),
             {"max_categories": MAX_CATEGORIES, **_limits(message.get("limits", {}))},
             "numpy" if message.get("arrays") == "numpy" else "lists",
-            {printable(name): printable(str(meant)) for name, meant in misspelt.items()},
+            {one_line(name): one_line(str(meant)) for name, meant in misspelt.items()},
         )
 
 

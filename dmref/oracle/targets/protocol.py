@@ -8,6 +8,7 @@ from typing import Any
 
 from dmref.errors import quote
 from dmref.oracle.cases.arguments import Arguments, flattened
+from dmref.text import one_line
 
 VERSION = 1
 DTYPE_VARIABLE, PARAMETERS_VARIABLE = "DMREF_DTYPE", "DMREF_PARAMETERS"
@@ -22,7 +23,7 @@ class NoAnswer(Exception):
 
     def __init__(self, problem: str, detail: str) -> None:
         super().__init__(problem, detail)
-        self.problem, self.detail = problem, printable(detail)
+        self.problem, self.detail = problem, one_line(detail)
 
 
 def hang(seconds: float) -> NoAnswer:
@@ -32,12 +33,6 @@ def hang(seconds: float) -> NoAnswer:
 def request_line(request: Request) -> str:
     operation, arguments = request
     return json.dumps({"op": operation, **arguments})
-
-
-def printable(text: str, limit: int = 300) -> str:
-    """Another program's words as one short line, with nothing that a terminal would obey."""
-    line = "".join(c if c.isprintable() else " " for c in " ".join(text[: 4 * limit].split()))
-    return line if len(line) <= limit else line[: limit - 3] + "..."
 
 
 def plain(value: Any) -> Any:

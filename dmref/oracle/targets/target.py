@@ -11,9 +11,10 @@ from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.targets.greeting import Greeting
 from dmref.oracle.targets.live import Live
 from dmref.oracle.targets.process import Process
-from dmref.oracle.targets.protocol import Message, NoAnswer, Request, printable
+from dmref.oracle.targets.protocol import Message, NoAnswer, Request
 from dmref.oracle.targets.snippets import Snippet
 from dmref.oracle.targets.state import State
+from dmref.text import one_line
 
 STARTING = 12  # so many times the time limit, to load and compile
 AHEAD = 256  # requests that may wait for their answers
@@ -38,7 +39,7 @@ class Target:
         state: State | None = None,  # of a live object, before its first call
         is_foreign: bool = False,  # whether the user's own code reads the requests
     ) -> None:
-        self.name, self.snippet = printable(name), snippet
+        self.name, self.snippet = one_line(name), snippet
         self.stops = 0  # after a hang, a crash or a line that is no reply
         self._connect, self._seconds, self._state = connect, seconds, state
         self._ahead = None if is_foreign else AHEAD  # None until it is known
