@@ -46,7 +46,16 @@ INPUTS = {
     "sizes": "the restaurant's table sizes; they imply --n",
     "tables": "a number of tables",
 }
-NOT_VALUES = {"sample", "draw", "run", "counts", "reinforcement", "joint", "named", "category_names"}
+NOT_VALUES = {
+    "sample",
+    "draw",
+    "run",
+    "counts",
+    "reinforcement",
+    "joint",
+    "named",
+    "category_names",
+}
 LISTINGS = {"support", "modes", "paths"}
 
 

@@ -11,7 +11,7 @@ from typing import Self
 from dmref.text import printable
 
 STANDARD_ERROR = 2
-QUIET = 1.0  # seconds before anything is shown
+QUIET = 1.0  # seconds before anything is shown on a terminal
 REDRAW = 0.1  # seconds between updates on a terminal
 LEAST_GAP, LONGEST_GAP = 2.0, 30.0  # seconds between the lines of a log
 ERASE_LINE = "\r\x1b[K"
@@ -50,10 +50,9 @@ class Meter:
         self._thread.join()
 
     def _show(self) -> None:
-        start, pause, is_terminal = time.monotonic(), QUIET, os.isatty(STANDARD_ERROR)
-        if self._done.wait(pause):
-            return
-        while True:
+        start, is_terminal = time.monotonic(), os.isatty(STANDARD_ERROR)
+        pause, line = QUIET if is_terminal else LEAST_GAP, ""
+        while not self._done.wait(pause):
             seconds = time.monotonic() - start
             line = printable(f"{self.label}{self.stage} ({seconds:.0f} s)")
             if is_terminal:  # a line that wraps could not be erased
@@ -62,9 +61,7 @@ class Meter:
             else:
                 _write(line + "\n")
                 pause = min(max(seconds / 10, LEAST_GAP), LONGEST_GAP)
-            if self._done.wait(pause):
-                break
-        if is_terminal:
+        if is_terminal and line:
             _write(ERASE_LINE)
 
 

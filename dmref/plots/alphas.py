@@ -86,7 +86,7 @@ def _alpha_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
 def _differences(title: str, table: Array) -> Panel:
     """The scale is logarithmic where a linear one would leave most of the rows blank."""
     largest = np.abs(table).max() or 1
-    if largest <= 30 * np.median(np.abs(table).max(axis=1)):
+    if largest <= 10 * np.median(np.abs(table).max(axis=1)):
         return Panel(title, table, DIFFERENCES, CenteredNorm(0, largest))
     linear_below = 10 ** np.floor(np.log10(largest) - 2)
     return Panel(title, table, DIFFERENCES, SymLogNorm(linear_below, vmin=-largest, vmax=largest))

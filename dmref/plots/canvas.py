@@ -50,7 +50,10 @@ def category_labels(names: Sequence[str] | None, categories: int, stem: str = ""
     return list(map(label, names))
 
 
-def picture_format(path: PathLike) -> str:
+def checked_format(path: PathLike, dpi: int) -> str:
+    """The format that the path ends in, if a picture can be saved so."""
+    if not 10 <= dpi <= 1_200:
+        raise InvalidValueError(f"dpi must be from 10 to 1,200, not {quote(dpi)}")
     ending = Path(path).suffix.lower().removeprefix(".")
     if ending not in FigureCanvasBase.get_supported_filetypes():
         raise InvalidValueError(f"{quote(str(path))} must end in a format, such as .png or .pdf")
@@ -59,8 +62,6 @@ def picture_format(path: PathLike) -> str:
 
 def save(figure: Figure, path: PathLike, dpi: int = 100) -> None:
     """Replace a file by this picture, in the format that its name ends in."""
-    if not 10 <= dpi <= 1_200:
-        raise InvalidValueError(f"dpi must be from 10 to 1,200, not {quote(dpi)}")
     content = io.BytesIO()
-    figure.savefig(content, format=picture_format(path), dpi=dpi)
+    figure.savefig(content, format=checked_format(path, dpi), dpi=dpi)
     write_bytes(path, content.getvalue())

@@ -1,7 +1,7 @@
 """What the pictures of a mixture share: its table of shares, and which categories to show."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from dmref.plots.canvas import Array
 from dmref.plots.fonts import fonts_for
 
 TOP, MAX_LABELLED = 30, 100
+FAINTEST = 0.01  # of a component's largest share; a smaller one would look blank
 AMOUNTS = colormaps["YlGnBu"].with_extremes(bad="white")
 
 
@@ -37,8 +38,9 @@ def top_categories(mixture: DirichletMixture, top: int) -> list[int]:
     shares, overall = share_table(mixture)
     live = [m for m, weight in enumerate(mixture.weights) if weight]
     ranked = telling(mixture)
-    wishes = [[int(shares[:, m].argmax()), *ranked[m][:top]] for m in live]
-    in_turn = [k for turn in zip_longest(*wishes) for k in turn if k is not None]
+    visible = shares >= FAINTEST * shares.max(axis=0)
+    wishes = [[int(shares[:, m].argmax()), *(k for k in ranked[m] if visible[k, m])] for m in live]
+    in_turn = [k for turn in islice(zip_longest(*wishes), top) for k in turn if k is not None]
     commonest = np.argsort(-overall, kind="stable")[:top].tolist()
     chosen = list(dict.fromkeys(in_turn + commonest))[:top]
     return sorted(chosen, key=lambda k: (shares[k, live].argmax(), -shares[k, live].max()))

@@ -30,7 +30,7 @@ MIXTURE = "--weights 0.5,0.5 --alphas '3,1;1,3'"
         ("kl --a 1 --b 0 --n 1 --other 1,1 --digits 5", "0.69315"),
         ("cdf --n 10 --a 3 --b 1 --k 8 --fraction", "15/26"),
         ("marginal --shares 1/4,3/4 --rho 1/9 --n 5 --k 0 --fraction", "n: 5\na: 2\nb: 6"),
-        ("alpha --shares 1/4,3/4 --concentration 8 --n 5 --fraction", "2 6"),
+        ("weights --shares 1/4,3/4 --concentration 8 --n 5 --fraction", "2 6"),
         ("pmf --share 1/2 --rho 1/3 --n 4 --k 1 --fraction", "1/5"),
         ("pmf --share 1/2 --concentration 2 --n 4 --k 1 --fraction", "1/5"),
         ("mode --family dirichlet --alpha 2,4 --fraction", "1/4 3/4"),

@@ -48,7 +48,7 @@ def test_a_terminal_gets_one_line_that_fits_and_is_erased(wait_for, capfd, monke
 
 
 def test_quick_work_shows_nothing(capfd, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET", 600)
+    monkeypatch.setattr(progress, "LEAST_GAP", 600)
     with Meter("quick"):
         pass
     assert capfd.readouterr() == ("", "")

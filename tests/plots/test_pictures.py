@@ -146,6 +146,8 @@ def test_refusals(draw, message):
         "simplex --alpha 1,2,1/3 --model model --n 3 --names a,b,c",
         "fitted counts.csv --model model --category 2",
         "alphas model --data counts.csv",
+        "alphas model --view alphas",
+        "heatmap counts.csv --model model --top 2",
         "trace report.json",
         "selection report.json",
         "accuracy mine.py --dtype float16",
