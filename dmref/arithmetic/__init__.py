@@ -16,6 +16,7 @@ from dmref.arithmetic.special.functions import (
     rising_product,
 )
 from dmref.arithmetic.special.harmonic import harmonic, weighted_harmonic
+from dmref.arithmetic.special.weighted_rising import weighted_rising
 from dmref.arithmetic.vector import Vector, rational_total, show
 
 __all__ = [
@@ -49,5 +50,6 @@ __all__ = [
     "show",
     "total",
     "weighted_harmonic",
+    "weighted_rising",
     "whole",
 ]

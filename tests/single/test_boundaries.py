@@ -22,6 +22,7 @@ CASES = [
 def test_a_boundary_is_named_and_has_shares_but_no_alpha(rows, boundary, shares):
     result = fit(rows)
     assert (result.boundary, result.shares) == (boundary, shares)
+    assert result.proof == (None if rows[0][0] == 10**15 else "global")
     assert fit_moments(rows).boundary == boundary and boundary in repr(result)
     for name in "alpha", "standard_errors", "concentration_error":
         with pytest.raises(InvalidValueError, match=boundary):

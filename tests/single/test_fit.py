@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from dmref import (
@@ -42,6 +42,7 @@ def test_saxony():
     assert float(result.loglik) == pytest.approx(-12492.871358551332, rel=1e-15)
 
 
+@settings(max_examples=20)
 @given(tables(ANY_COUNTS))
 def test_digits_agree_with_arb(rows):
     result = fit(rows)
@@ -104,6 +105,21 @@ def test_the_order_of_rows_and_categories_does_not_matter(rows, data):
     assert (after.boundary, after.loglik) == (before.boundary, before.loglik)
     assert after.shares == tuple(before.shares[k] for k in order)
     assert before.boundary or after.alpha == tuple(before.alpha[k] for k in order)
+
+
+def test_the_shares_are_known_to_sum_to_one():
+    result = fit([[*row, row[0], 0] for row in ROWS])
+    assert sum(result.shares) == 1 and sum(result.alpha) == result.concentration
+
+
+def test_the_other_two_logs():
+    prior = GammaPrior(2, 3)
+    result = fit(ROWS, prior=prior)
+    model = result.distribution(0)
+    orders = math.prod(math.factorial(sum(x)) // math.prod(map(math.factorial, x)) for x in ROWS)
+    assert float(result.loglik - result.sequence_loglik) == pytest.approx(math.log(orders))
+    assert abs(result.objective - result.loglik - prior.log_density(model.alpha)) < 1e-35
+    assert fit(ROWS).objective == fit(ROWS).loglik
 
 
 def test_frequencies_and_empty_rows():

@@ -25,7 +25,7 @@ def quadrature(rows, frequencies, prior, low, high):
 @pytest.mark.parametrize(
     ("rows", "frequencies", "prior", "low", "high"),
     [
-        (SAXONY_ROWS, SAXONY_FAMILIES, GammaPrior(), 2.5, 4.5),
+        pytest.param(SAXONY_ROWS, SAXONY_FAMILIES, GammaPrior(), 2.5, 4.5, marks=pytest.mark.slow),
         ([[5, 5]], [6], GammaPrior(), -10, 6),
         ([[3, 0], [2, 1], [0, 7]], [1, 1, 1], GammaPrior(2, 1), -10, 4),
         ([[3, 0], [8, 0]], [1, 1], GammaPrior("0.5", 1), -40, 4),

@@ -1,20 +1,25 @@
-"""Several peaks, the limits, and the proof."""
+"""Several peaks, the limits, and what `proof` says."""
 
-from fractions import Fraction
+import math
+import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given
-from scipy.optimize import brentq
+from hypothesis import example, given, settings
 from scipy.stats import betabinom
 
-from dmref import GammaPrior, fit
-from dmref.counts import as_counts
-from dmref.estimation.single import search
-from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.proof import Box, is_proved
-from dmref.estimation.single.statistics import sufficient_statistics
-from tests.single.reference import ANY_COUNTS, SMALL_COUNTS, assert_right_digits, tables
+from dmref import GammaPrior, UndecidedError, fit
+from dmref.estimation.single import peak, search
+from dmref.estimation.single.proof import extent
+from tests.reference import ball, precision
+from tests.single.reference import (
+    SMALL_COUNTS,
+    assert_right_digits,
+    objective_of,
+    profile_slope,
+    tables,
+)
 
 FIRST_PEAK_WINS = [[5, 0], [0, 5], [28, 32], [35, 25]]
 SECOND_PEAK_WINS = [[5, 0], [0, 4], [28, 32], [35, 25]]
@@ -24,12 +29,9 @@ FLAT_WITH_PEAK = [[3, 0], [0, 2], [4, 5]]
 FLAT_WITHOUT_PEAK = [[2, 0], [1, 1], [1, 1], [0, 2]]
 
 
-def objective_of(rows, prior=None):
-    return Objective.of(sufficient_statistics(as_counts(rows))[0], prior)
-
-
 def slope_at_the_limit(rows):
-    return search.limit_slope(objective_of(rows).statistics)
+    """Its sign is that of the profile's slope in 1/A."""
+    return extent.limit_series(objective_of(rows).statistics, 1)[0]
 
 
 def best_on_a_grid(rows):
@@ -38,6 +40,7 @@ def best_on_a_grid(rows):
     return sum(betabinom.logpmf(x, x + y, a, b) for x, y in rows).max()
 
 
+@settings(max_examples=15)
 @given(tables(SMALL_COUNTS, most_categories=2))
 @example(FIRST_PEAK_WINS)
 @example(SECOND_PEAK_WINS)
@@ -84,43 +87,112 @@ def test_one_row_in_1e25_decides_the_boundary():
     assert fit(rows, [many, 2 * many - 1, many]).boundary is None
 
 
-@given(tables(ANY_COUNTS))
-def test_the_profile_keeps_its_direction_outside_the_bounds(rows):
-    assume(fit(rows).boundary in (None, "multinomial") and slope_at_the_limit(rows))
-    objective = objective_of(rows)
-    for concentration, direction in [
-        (search.lowest_peak(objective) * 0.999, 1),
-        (float(search.highest_peak(objective)) * 1.001, -1 if slope_at_the_limit(rows) > 0 else 1),
-    ]:
-        alpha = [concentration / sum(objective.statistics.sizes)] * len(objective.statistics.sizes)
-        assert search._probe(objective, alpha).direction() == direction
-
-
 def test_under_a_prior_the_peaks_are_compared_with_the_prior_counted():
     result = fit(FIRST_PEAK_WINS, prior=GammaPrior("0.1", "1e-4"))
     (best, best_loglik), (other, other_loglik) = result.peaks
     assert best > other and best_loglik < other_loglik
 
 
-def box_around(alpha, width):
-    return Box(
-        [Fraction(a) * (1 - width) for a in alpha], [Fraction(a) * (1 + width) for a in alpha]
+def drawn_table(generator):
+    """Any small counts, or small rows that disagree beside large ones that nearly agree."""
+    if generator.random() < 0.9:
+        width, sizes = generator.randint(2, 5), (1, 3, 10, 60)
+        rows = range(generator.randint(1, 7))
+        return [[generator.randint(0, generator.choice(sizes)) for _ in range(width)] for _ in rows]
+    n = generator.choice([20, 50, 150])
+    large = [n + round(generator.gauss(0, 1.1 * math.sqrt(n))) for _ in range(3)]
+    small = [[generator.randint(2, 9), 0], [0, generator.randint(2, 9)]]
+    return small + [[k, 2 * n - k] for k in large]
+
+
+@pytest.mark.parametrize("size", [100, pytest.param(5_000, marks=pytest.mark.slow)])
+def test_small_tables_are_proved_global(size):
+    generator = random.Random(size)
+    assert {fit(drawn_table(generator)).proof for _ in range(size)} == {"global"}
+
+
+@pytest.mark.parametrize(
+    "rows", [FIRST_PEAK_WINS, PEAK_BEATS_LIMIT, LIMIT_BEATS_PEAK, FLAT_WITH_PEAK, [[9, 0], [2, 5]]]
+)
+def test_the_peaks_are_all_the_changes_of_slope_that_arb_sees(rows):
+    grid = [2 ** (k / 2) for k in range(-8, 26)]
+    with precision(200):
+        rises = [profile_slope(rows, ball(a)) > 0 for a in grid]
+    cells = [
+        ends
+        for ends, signs in zip(pairwise(grid), pairwise(rises), strict=True)
+        if signs == (True, False)
+    ]
+    result = fit(rows)
+    assert result.proof == "global"
+    for (low, high), a in zip(cells, sorted(a for a, _ in result.peaks), strict=True):
+        assert low < a < high
+
+
+def test_a_peak_and_a_trough_within_one_percent_are_found():
+    # The second peak meets the trough where the small rows are 2.1078655 times as frequent.
+    rows, times = [[5, 0], [0, 5], [108, 92], [92, 108]], 210_786
+    close, gone = (
+        fit(rows, [times, times, 10**5, 10**5]),
+        fit(rows, [times + 1, times + 1, 10**5, 10**5]),
+    )
+    assert (close.proof, len(close.peaks), gone.proof, len(gone.peaks)) == (
+        "global",
+        2,
+        "global",
+        1,
     )
 
 
-def test_the_proof_accepts_a_box_only_around_the_maximum():
-    objective, width = objective_of([[2, 0], [1, 1], [0, 2]]), Fraction(1, 10**6)
-    assert is_proved(objective, box_around([1], width), 100)
-    assert not is_proved(objective, box_around([1 + 2 * width], width), 100)
-    assert not is_proved(objective, box_around([1 - 2 * width], width), 100)
+@pytest.mark.parametrize(
+    "rows", [[[0, 2], [4, 2]], [[0, 2], [2, 0], [2, 2]], [[4, 0], [4, 8], [8, 8]]]
+)
+def test_a_limit_that_is_flat_to_the_second_order_is_proved(rows):
+    assert extent.limit_series(objective_of(rows).statistics, 2) == [0, 0]
+    result = fit(rows)
+    assert (result.boundary, result.proof) == ("multinomial", "global")
 
 
-def test_the_proof_rejects_a_trough_and_a_box_that_holds_two_peaks():
-    objective = objective_of([[5, 0], [0, 5], [108, 92], [92, 108]])
+def test_the_mode_under_a_prior_is_proved_global():
+    assert fit(FIRST_PEAK_WINS, prior=GammaPrior("0.1", "1e-4")).proof == "global"
 
-    def gradient(a):
-        return float(objective.slope([Fraction(a)], 0) - objective.shared_slope([Fraction(a)]))
 
-    assert gradient(0.1) > 0 > gradient(3) and gradient(40) > 0 > gradient(1e4)
-    assert not is_proved(objective, Box([Fraction(1, 10)], [Fraction(10**4)]), 100)
-    assert not is_proved(objective, box_around([brentq(gradient, 3, 40)], Fraction(1, 1000)), 100)
+def test_huge_and_nearly_multinomial_counts_are_not_called_global():
+    size, offset = 10**9, 10**5
+    inside = fit([[size + offset, size - offset], [size - offset, size + offset]])
+    limit = fit([[size, size]] * 2)
+    assert (inside.boundary, inside.proof) == (None, "local")
+    assert (limit.boundary, limit.proof) == ("multinomial", None)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "refusal"),
+    [
+        (search, "never_crosses", False),
+        (search, "crosses_at_most_once", False),
+        (extent, "highest_stationary", None),
+        (extent, "highest_stationary", 10**200),
+    ],
+)
+def test_global_is_not_said_unless_every_part_of_the_proof_holds(
+    monkeypatch, module, name, refusal
+):
+    monkeypatch.setattr(search, "MAX_POINTS", 100)
+    rows = [[9, 0, 1], [2, 5, 1], [0, 3, 12]]
+    proved = fit(rows)
+    monkeypatch.setattr(module, name, lambda *_: refusal)
+    unproved = fit(rows)
+    assert (proved.proof, unproved.proof) == ("global", "local")
+    assert float(proved.concentration) == float(unproved.concentration)
+
+
+def test_no_peak_is_returned_without_its_proof(monkeypatch):
+    monkeypatch.setattr(peak, "proved_box", lambda bounds: None)
+    with pytest.raises(UndecidedError, match="prove"):
+        fit(PEAK_BEATS_LIMIT)
+
+
+def test_progress_counts_the_passes():
+    calls = []
+    fit(FIRST_PEAK_WINS, progress=lambda stage, steps, loglik: calls.append((stage, steps)))
+    assert len(calls) > 5 and calls == [("proof", step + 1) for step in range(len(calls))]

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from flint import arb
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -59,12 +59,14 @@ def moment_covariance(d):
     return slopes @ np.cov(features.T, aweights=chances, ddof=0) @ slopes.T
 
 
-@pytest.mark.parametrize(
-    ("alpha", "n"), [([2, 5], 20), (["0.1", "0.3", "0.05"], 12), ([3, 1, 6], 15)]
+@settings(max_examples=8)
+@given(
+    st.lists(st.floats(-1.2, 0.7), min_size=2, max_size=3), st.integers(6, 16), st.integers(0, 999)
 )
-def test_known_parameters_are_recovered_within_the_information_bound(alpha, n):
+def test_known_parameters_are_recovered_within_the_information_bound(powers, n, seed):
+    alpha = [round(10**power, 3) for power in powers]
     truth, size = DirichletMultinomial(alpha, n), 5_000
-    rows, expected = truth.sample(size, seed=n), np.array(truth.alpha, dtype=float)
+    rows, expected = truth.sample(size, seed), np.array(alpha)
     bound = np.linalg.inv(np.array(truth.fisher_information(), dtype=float))
     limit, result = stats.chi2.isf(FALSE_ALARM / 2, len(alpha)), fit(rows)
     for found, covariance in (result, bound), (fit_moments(rows), moment_covariance(truth)):

@@ -50,7 +50,7 @@ class HarmonicSum(Node):
         p, q = a.as_integer_ratio()
         # The first term sets the scale. Each term is rounded down by under one unit, 2^-places.
         places = -(-(bits + order * (p // q + 1).bit_length()) // 32) * 32
-        short = _short_counts(counts, places)
+        short = short_counts(counts, places)
         terms = short[-1] if short else 0
         partial_sums = [0, *accumulate(_terms(p, q, terms, order, places))]
         value = sum(map(mul, weights, map(partial_sums.__getitem__, short)))
@@ -76,12 +76,12 @@ class HarmonicSum(Node):
         return Fraction(q**order * sum(map(mul, weights, accumulate(parts))))
 
 
-def _short_counts(counts: Sequence[int], places: int) -> Sequence[int]:
+def short_counts(counts: Sequence[int], places: int) -> Sequence[int]:
     """The first counts, for which adding the terms is cheaper than Stirling's series."""
     if type(counts[0]) is not int:
         return ()
     start = threshold(places)
-    if counts[-1] <= 2 * start:
+    if counts[-1] <= 2 * start + 32 * (len(counts) - 1):
         return counts
     # To add terms up to a count costs that count, and spares a series for each count so far.
     series_cost = 128 + start // 4

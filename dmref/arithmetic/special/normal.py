@@ -6,7 +6,9 @@ Q(z) = phi(z) (1/z - 1/z^3 + 3/z^5 - 3 5/z^7 + ...)   diverges, but its partial 
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 from itertools import accumulate
+from statistics import NormalDist
 
 from dmref.arithmetic.interval import Interval, hull
 from dmref.arithmetic.real import Real, total
@@ -24,6 +26,34 @@ def normal_tail(z: Real) -> Real:
     return enclosed(_Tail(z), positive=True)
 
 
+@lru_cache(maxsize=16)
+def normal_quantile(tail: Fraction) -> Real:
+    """The z with P(Z > z) = tail, for a tail from 1e-300 to just under 1/2.
+
+    >>> f"{normal_quantile(Fraction(1, 40)):.20f}"
+    '1.95996398454005423552'
+    """
+    return enclosed(partial(_quantile, tail), positive=True)
+
+
+def _quantile(tail: Fraction, bits: int) -> Interval:
+    """Newton's method, whose last step is an enclosure by the mean value theorem."""
+    z = Fraction(-NormalDist().inv_cdf(float(tail)))
+    while True:
+        ends = hull([value.enclosure(bits + 32) for value in _bracket(z, bits + 32)], bits + 32)
+        excesses = [end - tail for end in ends.bounds()]
+        # Within w of z, the density changes by a factor within exp((z + w) w).
+        density = _density(z).enclosure(bits + 32).bounds()
+        w = 2 * max(map(abs, excesses)) / density[0]
+        change = (z + w) * w
+        slopes = density[0] * (1 - change), density[1] / (1 - change)
+        places = [z + excess / slope for excess in excesses for slope in slopes]
+        enclosure = Interval.between(min(places), max(places), bits + 32)
+        if 2 * change <= 1 and (max(places) - min(places)) * 2**bits <= z:
+            return enclosure
+        z = enclosure.bounds()[0]
+
+
 @dataclass(frozen=True)
 class _Tail:
     z: Real
@@ -34,10 +64,13 @@ class _Tail:
         return hull([value.enclosure(bits) for z in ends for value in _bracket(z, bits)], bits)
 
 
+def _density(z: Fraction) -> Real:
+    return Real(-z * z / 2).exp() / (Real(2).sqrt() * gamma(HALF))
+
+
 def _bracket(z: Fraction, bits: int) -> tuple[Real, Real]:
     """Two numbers that Q(z) lies between, apart by about 2^-bits of it."""
-    square = z * z
-    density = Real(-square / 2).exp() / (Real(2).sqrt() * gamma(HALF))
+    square, density = z * z, _density(z)
     if square > 2 * bits:
         ratios = (-(2 * j + 1) / square for j in range(bits))
         *terms, last = accumulate(ratios, Real.__mul__, initial=density / z)

@@ -25,7 +25,7 @@ def boundary_from_pattern(statistics: SufficientStatistics) -> Boundary | None:
 
     A row of N draws, all in category k, has chance at most p_k, and reaches that only at A = 0.
     """
-    if statistics.totals.largest <= 1 or sum(statistics.seen().sizes) <= 1:
+    if statistics.totals.largest <= 1 or sum(statistics.seen.sizes) <= 1:
         return "unidentified"
     return "vertices" if statistics.cells == statistics.totals.rows else None
 
@@ -48,13 +48,13 @@ def limit_shares(
 
 
 def limit_likelihood(statistics: SufficientStatistics, boundary: Boundary) -> Real:
-    """The likelihood at those shares, the multinomial coefficients included."""
+    """The likelihood at those shares, with no multinomial coefficients."""
     whole = _observations(statistics.totals, boundary)
     parts = statistics.with_sizes(_observations(group, boundary) for group in statistics.groups)
     powers = [
         Real(Fraction(part, whole)) ** (part * size) for part, size in parts if 0 < part < whole
     ]
-    return statistics.coefficient() * product(powers)
+    return product(powers)
 
 
 def _observations(counts: Histogram, boundary: Boundary) -> int:

@@ -3,54 +3,57 @@
 from collections.abc import Iterable
 from typing import Any
 
-from dmref.arithmetic import Real
 from dmref.counts import as_counts
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.boundaries import Boundary, boundary_from_pattern, limit_likelihood
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.peak import Peak
-from dmref.estimation.single.result import Fit
-from dmref.estimation.single.search import search
+from dmref.estimation.single.peak import Peak, Quantity
+from dmref.estimation.single.result import Fit, Proof
+from dmref.estimation.single.search import Progress, find_peaks
 from dmref.estimation.single.statistics import sufficient_statistics
 
 
 def fit(
-    rows: Any, frequencies: Iterable[int] | None = None, *, prior: GammaPrior | None = None
+    rows: Any,
+    frequencies: Iterable[int] | None = None,
+    *,
+    prior: GammaPrior | None = None,
+    progress: Progress | None = None,
 ) -> Fit:
     """The Dirichlet-multinomial that fits the rows best, or the boundary where none does.
 
     Row i counts `frequencies[i]` times. With a prior, the result is the posterior's mode in
-    log alpha, which is never on a boundary. Each peak that the search finds is proved to be a
-    local maximum, and the highest of them and of the limits is returned.
+    log alpha, which is never on a boundary. `proof` says whether the maximum is proved global.
+    `progress(stage, steps, loglik)` is called after each pass over the data, with a loglik of NaN.
 
-    >>> fit([[2, 0], [1, 1], [0, 2]]).alpha
-    (Real(1), Real(1))
+    >>> result = fit([[2, 0], [1, 1], [0, 2]])
+    >>> result.alpha, result.proof
+    ((Real(1), Real(1)), 'global')
     >>> fit([[5, 5]] * 6).boundary
     'multinomial'
     """
     counts = as_counts(rows, frequencies)
     statistics, columns = sufficient_statistics(counts)
-    boundary = boundary_from_pattern(statistics) if prior is None else None
-    peaks: list[Peak] = []
-    if boundary is None:
-        # Some row uses two categories, or there is a prior. Either way, A = 0 is the worst of all.
-        peaks, boundary = _ranked_peaks(Objective.of(statistics, prior))
-    return Fit(boundary, prior, counts.category_names, statistics, columns, tuple(peaks))
+    names = counts.category_names
+    if prior is None and (boundary := boundary_from_pattern(statistics)):
+        return Fit(boundary, "global", prior, names, statistics, columns, ())
+    boundary, proof, peaks = _maximum(Objective.of(statistics, prior), progress)
+    return Fit(boundary, proof, prior, names, statistics, columns, tuple(peaks))
 
 
-def _ranked_peaks(objective: Objective) -> tuple[list[Peak], Boundary | None]:
-    """The peaks, highest first, and whether the multinomial limit is at least as high."""
-    starts, rises_at_the_end = search(objective)
-    peaks = [Peak.near(objective, start) for start in starts]
-    peaks.sort(key=_log_posterior, reverse=True)
+def _maximum(
+    objective: Objective, progress: Progress | None
+) -> tuple[Boundary | None, Proof | None, list[Peak]]:
+    """The boundary, the proof, and the peaks with the highest first.
+
+    The profile rises from A = 0, so the maximum is at a peak or at the multinomial limit.
+    """
+    peaks, rises_at_the_end, is_complete = find_peaks(objective, progress)
+    height: Quantity = "posterior" if objective.shape else "likelihood"
+    peaks.sort(key=lambda peak: peak.value(height), reverse=True)
     # A profile that falls towards the limit has its last peak above it.
     if rises_at_the_end and (
         not peaks or peaks[0].likelihood <= limit_likelihood(objective.statistics, "multinomial")
     ):
-        return peaks, "multinomial"
-    return peaks, None
-
-
-def _log_posterior(peak: Peak) -> Real:
-    log_prior = peak.objective.shape * peak.value(Objective.alpha_product).log()
-    return peak.likelihood.log() + log_prior - peak.objective.rate * peak.concentration
+        return "multinomial", "global" if is_complete else None, peaks
+    return None, "global" if is_complete else "local", peaks

@@ -1,4 +1,4 @@
-"""Newton's method, in floats or in Decimals of any length. It proposes; it proves nothing.
+"""Newton's method, from three digits to any number of them. It proposes; it proves nothing.
 
 At a stationary point every h_k equals h (see `objective`). The method is applied to their
 reciprocals, because 1/h_k is nearly a straight line: alpha_k over the number of rows that use
@@ -8,90 +8,158 @@ The Hessian is diagonal plus rank one, so each step costs O(K) (Minka 2000).
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from operator import mul, sub
+from functools import cached_property
+from operator import mul, truediv
 from typing import Any
 
-from dmref.arithmetic import decimal_context
+from dmref.arithmetic import Interval, bits_for, decimal_context
 from dmref.arithmetic.special.floats import harmonic_sums
-from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.statistics import Histogram
+from dmref.estimation.single.objective import Evaluation, Objective
 
-Scalar = Any  # a float at FLOAT_DIGITS, and a Decimal at more digits
+Scalar = Any  # a float up to FLOAT_DIGITS, and a Decimal at more digits
 
+BLOCK_DIGITS = 3
 FLOAT_DIGITS = 16
-NOISY_DIGITS = 4  # the last digits of a sum of many terms are not trusted
+FLOAT_ERROR = 1e-13  # an estimate, where the other errors are bounds
+MAX_STEPS = 100
 
 
 class Linearisation:
-    """The slopes and curvatures at one alpha, and the straight lines that they give."""
+    """The slopes and curvatures at one alpha, and the straight lines that they give.
+
+    If `is_bounded`, then `error` bounds the relative error of each slope, and three times it that
+    of each curvature, of its product with alpha_k, and of V.
+    """
 
     def __init__(self, objective: Objective, alpha: Sequence[Scalar], digits: int) -> None:
-        self.objective, self.digits = objective, digits
+        self.objective, self.digits, self._given = objective, digits, alpha
+        self.is_bounded = digits != FLOAT_DIGITS
         with self.arithmetic():
-            self.alpha: list[Scalar] = [self._number(a) for a in alpha]
-            self.concentration = self._sum(self.alpha)
-            shape, own = self._number(objective.shape), []
-            for group, a in zip(objective.statistics.groups, self.alpha, strict=True):
-                h_k, d_k = self._derivatives(group, a)
-                own.append((h_k + shape / a, d_k + shape / (a * a)))
-            h, d = self._derivatives(objective.statistics.totals, self.concentration)
-            h += self._number(objective.rate)
-            # The tangent to 1/h_k meets 0 at a distance h_k / d_k below alpha_k. Along that line,
-            # alpha_k = intercept_k + gain_k / h_k.
-            self.distances = [h_k / d_k for h_k, d_k in own]
-            self._intercepts = list(map(sub, self.alpha, self.distances))
-            self._gains = [h_k * h_k / d_k for h_k, d_k in own]
-            self._shared_line = 1 / h, d / (h * h)
-            # The least and greatest entries of the gradient, each divided by h.
-            self.least, self.greatest = min(own)[0] / h - 1, max(own)[0] / h - 1
-            self.curvatures = [d_k for _, d_k in own]
+            if digits > FLOAT_DIGITS:
+                self._in_decimals()
+            else:
+                self._in_floats()
             self.inverse_curvature = self._sum(1 / d_k for d_k in self.curvatures)
-            self.determinant_ratio = 1 - d * self.inverse_curvature  # 1 - d V, above 0 at a peak
-            self.noise = self._number(10) ** (NOISY_DIGITS - digits)
+            # 1 - d V, which is above 0 at a peak, and tiny where the data are nearly multinomial.
+            self.determinant_ratio = 1 - self.shared_curvature * self.inverse_curvature
+            self.spread = max(self.slopes) / min(self.slopes) - 1  # 0 at the best alpha for this A
+            # Along the tangent to 1/h_k, alpha_k = intercept_k + gain_k / h_k.
+            ratios = list(map(truediv, self.slopes, self.curvatures))
+            self._intercepts = [a - ratio for a, ratio in zip(self.alpha, ratios, strict=True)]
+            self._gains = list(map(mul, self.slopes, ratios))
+
+    @cached_property
+    def exact(self) -> Evaluation:
+        """The exact values at this alpha, whose entries are binary fractions."""
+        bits = bits_for(max(self.digits, FLOAT_DIGITS))
+        return Evaluation(self.objective, tuple(_binary(a, bits) for a in self._given))
 
     def arithmetic(self) -> AbstractContextManager[Context]:
         return localcontext(decimal_context(self.digits))
 
     def direction(self) -> int:
         """1 or -1 if the whole gradient has that sign, and otherwise 0."""
-        return 1 if self.least > self.noise else -1 if self.greatest < -self.noise else 0
+        with self.arithmetic():
+            h, margin = self.shared_slope, 1 + 3 * self.error
+            return (
+                1 if min(self.slopes) > h * margin else -1 if max(self.slopes) * margin < h else 0
+            )
 
-    def best_at(self, concentration: Scalar) -> list[Scalar]:
+    def best_at(self, concentration: Fraction) -> list[Scalar]:
         """By the lines, the alpha with this sum at which all the h_k are equal."""
         with self.arithmetic():
-            level = self._number(concentration) - self._sum(self._intercepts)
-            level /= self._sum(self._gains)
-            shape = self._number(self.objective.shape)
-            lines = zip(
-                self._intercepts, self._gains, self.objective.statistics.groups, strict=True
-            )
+            inverse = self._number(concentration) - self._sum(self._intercepts)
+            inverse /= self._sum(self._gains)
+            shape, groups = self._number(self.objective.shape), self.objective.statistics.groups
+            lines = zip(self._intercepts, self._gains, groups, strict=True)
             # h_k(a) is at least its first terms, (rows + shape) / a, which stops an overshoot.
-            return [max(b + gain * level, (group.rows + shape) * level) for b, gain, group in lines]
+            return [max(b + gain * inverse, (g.rows + shape) * inverse) for b, gain, g in lines]
 
-    def stationary_concentration(self) -> Scalar:
+    def stationary_concentration(self) -> Fraction:
         """By the lines, the A at which the common h_k equals h; or 0 if they show no maximum."""
         with self.arithmetic():
-            gain, (level, rise) = self._sum(self._gains), self._shared_line
-            gap = self._sum(self._intercepts) + gain * level - self.concentration
-            closing = 1 - gain * rise
-            return self.concentration + gap / closing if closing > 0 else 0
+            gain, h = self._sum(self._gains), self.shared_slope
+            gap = self._sum(self._intercepts) + gain / h - self.concentration
+            closing = 1 - gain / h * self.shared_curvature / h
+            return Fraction(self.concentration + gap / closing if closing > 0 else 0)
 
-    def _number(self, value: Fraction | Scalar) -> Scalar:
-        if self.digits == FLOAT_DIGITS:
+    def _number(self, value: Fraction) -> Scalar:
+        if self.digits <= FLOAT_DIGITS:
             return float(value)
-        numerator, denominator = value.as_integer_ratio()
-        return Decimal(numerator) / denominator
+        return Decimal(value.numerator) / value.denominator
 
     def _sum(self, values: Iterable[Scalar]) -> Scalar:
         return sum(map(mul, values, self.objective.statistics.sizes))
 
-    def _derivatives(self, counts: Histogram, a: Scalar) -> tuple[Scalar, Scalar]:
-        """The slope and curvature of sum_i log a^(n_i)."""
-        if self.digits == FLOAT_DIGITS:
-            return harmonic_sums(a, counts.counts, counts.times)
-        first, second = (counts.harmonic(Fraction(a), order) for order in (1, 2))
-        return first.to_decimal(self.digits), second.to_decimal(self.digits)
+    def _in_floats(self) -> None:
+        statistics, shape = self.objective.statistics, float(self.objective.shape)
+        self.alpha: list[Scalar] = list(map(float, self._given))
+        self._given, self.concentration = self.alpha, self._sum(self.alpha)
+        histograms = *statistics.groups, statistics.totals
+        places = list(zip(histograms, [*self.alpha, self.concentration], strict=True))
+        if self.is_bounded:
+            of_sums = len(self.alpha) * 2.0**-51  # the rounding of A and of V
+            self.error: Scalar = max(counts.blocks.error(a) for counts, a in places) + of_sums
+            *own, (h, d) = (counts.blocks.harmonic_sums(a) for counts, a in places)
+        else:
+            self.error = FLOAT_ERROR
+            *own, (h, d) = (harmonic_sums(a, counts.counts, counts.times) for counts, a in places)
+        sums = list(zip(own, self.alpha, strict=True))
+        self.slopes: list[Scalar] = [h_k + shape / a for (h_k, _), a in sums]
+        self.curvatures: list[Scalar] = [d_k + shape / (a * a) for (_, d_k), a in sums]
+        self.shared_slope: Scalar = h + float(self.objective.rate)
+        self.shared_curvature: Scalar = d
+
+    def _in_decimals(self) -> None:
+        exact, digits = self.exact, self.digits
+        self.alpha = list(map(self._number, exact.alpha))
+        self.concentration = self._number(exact.total)
+        self.slopes = [h_k.to_decimal(digits) for h_k in exact.slopes()]
+        self.curvatures = [d_k.to_decimal(digits) for d_k in exact.curvatures]
+        self.shared_slope = exact.shared_slope().to_decimal(digits)
+        self.shared_curvature = exact.shared_curvature.to_decimal(digits)
+        # Each rounding adds at most half of 10^(1 - digits), and V has the most of them.
+        self.error = Decimal(len(self.alpha) + 1).scaleb(1 - digits)
+
+
+def improving(
+    objective: Objective,
+    alpha: Sequence[Scalar],
+    concentration: Fraction,
+    precisions: Iterable[int],
+) -> Iterator[Linearisation]:
+    """Ever better approximations to the best alpha at this A, at each precision in turn."""
+    for digits in precisions:
+        for _ in range(MAX_STEPS):
+            point = Linearisation(objective, alpha, digits)
+            yield point
+            alpha = point.best_at(concentration)
+            # A step squares the spread. Only a bounded point needs another pass to show that.
+            spread, error = Fraction(point.spread), Fraction(point.error)
+            if (spread if point.is_bounded else spread**2) < error:
+                break
+
+
+def halfway(low: Fraction, high: Fraction) -> Fraction:
+    """The geometric mean, or the arithmetic one where floats could not tell the two ends apart."""
+    if high < 2 * low:
+        return (low + high) / 2
+    return Fraction(math.sqrt(low) * math.sqrt(high))
+
+
+def leading_bits(x: Fraction) -> int:
+    """A whole b with |x| <= 2^-b, and within 2 of the largest such b if there is one."""
+    return x.denominator.bit_length() - x.numerator.bit_length() - 1 if x else 10**9
+
+
+def _binary(value: Scalar, bits: int) -> Fraction:
+    """A float exactly, or any other number cut to so many bits."""
+    if type(value) is float:
+        return Fraction(value)
+    mantissa, _, exponent = Interval.of(Fraction(value), bits)
+    return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0))

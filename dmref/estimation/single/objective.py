@@ -12,75 +12,94 @@ h = g', and the curvatures d_k = -f_k'' and d = -g'', all of which fall as their
 That matrix is positive definite just when d V < 1, where V = sum_k 1 / d_k.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
-from dmref.arithmetic import Real, product, rational_total, total
+from dmref.arithmetic import Real, product, rational_total, total, weighted_rising
 from dmref.errors import InvalidTypeError, quote
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.statistics import SufficientStatistics
 
-Alpha = Sequence[Fraction]  # one entry for each group of categories
+Alpha = tuple[Fraction, ...]  # one entry for each group of categories
 
 
 @dataclass(frozen=True)
 class Objective:
-    """Each function of alpha here is monotone: it only rises, or only falls, in every alpha_k."""
-
     statistics: SufficientStatistics
     shape: Fraction
     rate: Fraction
 
     @staticmethod
-    def of(statistics: SufficientStatistics, prior: GammaPrior | None) -> "Objective":
+    def of(statistics: SufficientStatistics, prior: GammaPrior | None) -> Objective:
         if prior is None:  # a category that never occurs is best left at alpha = 0
-            return Objective(statistics.seen(), Fraction(0), Fraction(0))
+            return Objective(statistics.seen, Fraction(0), Fraction(0))
         if not isinstance(prior, GammaPrior):
             raise InvalidTypeError(f"the prior must be a GammaPrior or None, not {quote(prior)}")
         return Objective(statistics, prior.shape, prior.rate)
 
-    def entry(self, alpha: Alpha, k: int) -> Real:
-        return Real(alpha[k])
 
-    def concentration(self, alpha: Alpha) -> Real:
+class Evaluation:
+    """The exact values at one alpha. Those that are kept also keep their enclosures."""
+
+    def __init__(self, objective: Objective, alpha: Alpha) -> None:
+        self.objective, self.statistics, self.alpha = objective, objective.statistics, alpha
+
+    @cached_property
+    def total(self) -> Fraction:
         """A."""
-        return Real(self._sum(alpha))
+        pairs = self.statistics.with_sizes(self.alpha)
+        return rational_total(a if size == 1 else a * size for a, size in pairs)
 
-    def slope(self, alpha: Alpha, k: int) -> Real:
-        """h_k."""
-        return self.statistics.groups[k].harmonic(alpha[k]) + self.shape / alpha[k]
+    def slopes(self) -> Iterator[Real]:
+        """Each h_k."""
+        return self._derivatives(1)
 
-    def curvature(self, alpha: Alpha, k: int) -> Real:
-        """d_k."""
-        return self.statistics.groups[k].harmonic(alpha[k], 2) + self.shape / alpha[k] ** 2
-
-    def shared_slope(self, alpha: Alpha) -> Real:
+    def shared_slope(self) -> Real:
         """h."""
-        return self.statistics.totals.harmonic(self._sum(alpha)) + self.rate
+        return self.statistics.totals.harmonic(self.total) + self.objective.rate
 
-    def shared_curvature(self, alpha: Alpha) -> Real:
+    @cached_property
+    def curvatures(self) -> list[Real]:
+        """Each d_k."""
+        return list(self._derivatives(2))
+
+    @cached_property
+    def shared_curvature(self) -> Real:
         """d."""
-        return self.statistics.totals.harmonic(self._sum(alpha), 2)
+        return self.statistics.totals.harmonic(self.total, 2)
 
-    def inverse_curvature(self, alpha: Alpha) -> Real:
+    @cached_property
+    def inverse_curvature(self) -> Real:
         """V."""
-        return total(
-            size / self.curvature(alpha, k) for k, size in enumerate(self.statistics.sizes)
+        return total(size / d_k for d_k, size in self.statistics.with_sizes(self.curvatures))
+
+    @cached_property
+    def likelihood(self) -> Real:
+        """prod_k prod_i alpha_k^(n_ik) / prod_i A^(N_i), with no multinomial coefficients."""
+        groups, sizes, totals = (
+            self.statistics.groups,
+            self.statistics.sizes,
+            self.statistics.totals,
         )
+        above = weighted_rising(
+            (a, group.counts, group.times if size == 1 else [size * t for t in group.times])
+            for a, group, size in zip(self.alpha, groups, sizes, strict=True)
+        )
+        return above / weighted_rising([(self.total, totals.counts, totals.times)])
 
-    def numerator(self, alpha: Alpha) -> Real:
-        """prod_k prod_i alpha_k^(n_ik)."""
-        factors = (group.rising(a) for group, a in zip(self.statistics.groups, alpha, strict=True))
-        return product(factor**size for factor, size in self.statistics.with_sizes(factors))
+    @cached_property
+    def posterior(self) -> Real:
+        """The exponential of the objective: the likelihood times the prior, up to a constant."""
+        alphas = product(Real(a) ** size for a, size in self.statistics.with_sizes(self.alpha))
+        log_prior = self.objective.shape * alphas.log() - self.objective.rate * self.total
+        return self.likelihood * log_prior.exp()
 
-    def denominator(self, alpha: Alpha) -> Real:
-        """prod_i A^(N_i)."""
-        return self.statistics.totals.rising(self._sum(alpha))
-
-    def alpha_product(self, alpha: Alpha) -> Real:
-        """prod_k alpha_k."""
-        return product(Real(a) ** size for a, size in self.statistics.with_sizes(alpha))
-
-    def _sum(self, alpha: Alpha) -> Fraction:
-        return rational_total(a * size for a, size in self.statistics.with_sizes(alpha))
+    def _derivatives(self, order: int) -> Iterator[Real]:
+        shape = self.objective.shape
+        for group, a in zip(self.statistics.groups, self.alpha, strict=True):
+            of_data = group.harmonic(a, order)
+            yield of_data + shape / a**order if shape else of_data

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dmref.arithmetic import Number, Real, Vector
-from dmref.arithmetic.special.normal import normal_tail
+from dmref.arithmetic.special.normal import normal_quantile, normal_tail
 from dmref.distributions import DirichletMultinomial, Multinomial
 from dmref.distributions.count_vectors import CountVector, observed_counts
 from dmref.errors import InvalidValueError
@@ -22,9 +23,12 @@ from dmref.estimation.single.boundaries import (
     limit_shares,
     on_boundary,
 )
+from dmref.estimation.single.intervals import checked_level, interval_end
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.peak import Peak
 from dmref.estimation.single.statistics import Histogram, SufficientStatistics
+
+Proof = Literal["global", "local"]
 
 SHOWN_ENTRIES = 6
 
@@ -47,9 +51,10 @@ class Fit:
     """
 
     boundary: Boundary | None
+    proof: Proof | None  # None for the boundary "multinomial", if a higher peak is not ruled out
     prior: GammaPrior | None
     category_names: tuple[str, ...] | None
-    _tally: SufficientStatistics
+    _statistics: SufficientStatistics
     _columns: tuple[Histogram, ...]
     _peaks: tuple[Peak, ...]  # highest first
 
@@ -57,13 +62,13 @@ class Fit:
     def alpha(self) -> tuple[Real, ...]:
         """Exactly 0 for a category that never occurs, unless there is a prior."""
         peak = self._peak("alpha")
-        return self._by_category(lambda k: peak.value(Objective.entry, k))
+        return self._by_category(peak.alpha.__getitem__)
 
     @property
     def concentration(self) -> Real:
         """A, the sum of alpha: infinite for the multinomial, and 0 at the vertices."""
         if self.boundary in ("multinomial", "vertices"):
-            return Real(0 if self.boundary == "vertices" else float("inf"))
+            return Real(0 if self.boundary == "vertices" else math.inf)
         return self._peak("concentration").concentration
 
     @property
@@ -77,22 +82,30 @@ class Fit:
         if self.boundary:
             return tuple(map(Real, self._limit_shares(self.boundary)))
         peak = self._peaks[0]
-        sizes = peak.objective.statistics.sizes
-        if len(sizes) == 1:  # equal by symmetry, which no enclosure could show
-            return self._by_category(lambda _: Real(Fraction(1, sizes[0])))
-        return self._by_category(lambda k: peak.value(Objective.entry, k) / peak.concentration)
+        return self._by_category(lambda k: peak.alpha[k] / peak.concentration)
 
     @cached_property
     def loglik(self) -> Real:
         """With the multinomial coefficients, and without the prior. On a boundary, the supremum."""
-        if self.boundary:
-            return limit_likelihood(self._tally, self.boundary).log()
-        return self._peaks[0].likelihood.log()
+        return self._with_coefficients(self._likelihood)
+
+    @property
+    def sequence_loglik(self) -> Real:
+        """Without the coefficients: the log of the probability of the draws in one given order."""
+        return self._likelihood.log()
+
+    @property
+    def objective(self) -> Real:
+        """What is maximised: `loglik`, plus the prior's log density in log alpha."""
+        if self.prior is None:
+            return self.loglik
+        constant = len(self._columns) * (self.prior.log_density([1]) + self.prior.rate)
+        return self._with_coefficients(self._peaks[0].value("posterior")) + constant
 
     @property
     def peaks(self) -> tuple[tuple[Real, Real], ...]:
-        """The concentration and log-likelihood of each local maximum found, best first."""
-        return tuple((peak.concentration, peak.likelihood.log()) for peak in self._peaks)
+        """The concentration and log-likelihood of each local maximum, best first."""
+        return tuple((p.concentration, self._with_coefficients(p.likelihood)) for p in self._peaks)
 
     @cached_property
     def standard_errors(self) -> tuple[Real, ...]:
@@ -104,7 +117,7 @@ class Fit:
         inflation = self._shared_curvature / self._determinant_ratio
 
         def error(k: int) -> Real:
-            own = 1 / peak.value(Objective.curvature, k)
+            own = 1 / peak.value("curvatures", k)
             return (own + own * own * inflation).sqrt()
 
         return self._by_category(error)
@@ -113,6 +126,26 @@ class Fit:
     def concentration_error(self) -> Real:
         """The standard error of A: Var A = V / (1 - d V)."""
         return (self._inverse_curvature / self._determinant_ratio).sqrt()
+
+    def concentration_interval(self, level: Number = "0.95") -> tuple[Real, Real]:
+        """The least and greatest A that a likelihood-ratio test at this level does not reject.
+
+        >>> from dmref import fit
+        >>> result = fit([[3, 0], [2, 1], [1, 2], [0, 3]], frequencies=[4, 3, 2, 2])
+        >>> [f"{end:.4g}" for end in result.concentration_interval()]
+        ['0.3758', 'inf']
+        """
+        if self.prior:
+            raise InvalidValueError("the interval is that of the likelihood; fit with no prior")
+        level = checked_level(level)
+        if level not in self._intervals:
+            self._intervals[level] = self._interval(normal_quantile((1 - level) / 2))
+        return self._intervals[level]
+
+    def rho_interval(self, level: Number = "0.95") -> tuple[Real, Real]:
+        """The same interval for rho = 1 / (1 + A)."""
+        low, high = self.concentration_interval(level)
+        return 1 / (1 + high), 1 / (1 + low)
 
     def distribution(
         self, n: Number, digits: int = 40
@@ -123,7 +156,7 @@ class Fit:
         """
         if self.boundary:
             return limit_distribution(self.boundary, self._limit_shares(self.boundary), n)
-        if self._peaks[0].rational_alpha:
+        if self._peaks[0].rational:
             return DirichletMultinomial(self.alpha, n)
         return DirichletMultinomial([a.to_decimal(digits) for a in self.alpha], n)
 
@@ -158,13 +191,12 @@ class Fit:
             raise InvalidValueError("the test compares maxima of the likelihood; fit with no prior")
         if self.boundary in ("multinomial", "unidentified"):
             return OverdispersionTest(Real(0), Real(1))
-        multinomial = limit_likelihood(self._tally, "multinomial").log()
-        statistic = 2 * (self.loglik - multinomial)
+        statistic = 2 * (self._likelihood / self._multinomial_likelihood).log()
         return OverdispersionTest(statistic, normal_tail(statistic.sqrt()))
 
     def __repr__(self) -> str:
         where = f"boundary={self.boundary!r}, " if self.boundary else ""
-        if self._tally.totals.counts or not self.boundary:
+        if self._statistics.totals.counts or not self.boundary:
             name, values = ("shares", self.shares) if self.boundary else ("alpha", self.alpha)
             shown = [f"{value:.6g}" for value in values[:SHOWN_ENTRIES]]
             more = [f"... {len(values):,} in all"] * (len(values) > SHOWN_ENTRIES)
@@ -181,8 +213,23 @@ class Fit:
             raise on_boundary(self.boundary, what)
         return self._peaks[0]
 
+    def _interval(self, z: Real) -> tuple[Real, Real]:
+        low, high = Real(0), Real(math.inf)
+        if self.boundary == "unidentified":
+            return low, high
+        objective = Objective.of(self._statistics, None)
+        cutoff = self._likelihood * (-z * z / 2).exp()
+        if self.boundary != "vertices":
+            low = interval_end(objective, self._peaks, cutoff, z, side=-1)
+        if self._multinomial_likelihood < cutoff:
+            high = interval_end(objective, self._peaks, cutoff, z, side=1)
+        return low, high
+
+    def _with_coefficients(self, likelihood: Real) -> Real:
+        return (self._statistics.coefficient * likelihood).log()
+
     def _limit_shares(self, boundary: Boundary) -> Vector:
-        return limit_shares(self._tally, self._columns, boundary)
+        return limit_shares(self._statistics, self._columns, boundary)
 
     def _by_category(self, value: Callable[[int], Real]) -> tuple[Real, ...]:
         groups, zero = self._peaks[0].objective.statistics.groups, Real(0)
@@ -190,14 +237,28 @@ class Fit:
         return tuple(values.get(column, zero) for column in self._columns)
 
     @cached_property
+    def _likelihood(self) -> Real:
+        if self.boundary:
+            return limit_likelihood(self._statistics, self.boundary)
+        return self._peaks[0].likelihood
+
+    @cached_property
+    def _multinomial_likelihood(self) -> Real:
+        return limit_likelihood(self._statistics, "multinomial")
+
+    @cached_property
+    def _intervals(self) -> dict[Fraction, tuple[Real, Real]]:
+        return {}
+
+    @cached_property
     def _inverse_curvature(self) -> Real:
-        return self._peak("standard error").value(Objective.inverse_curvature)
+        return self._peak("standard error").value("inverse_curvature")
 
     @cached_property
     def _shared_curvature(self) -> Real:
-        if not self._tally.totals.counts:
+        if not self._statistics.totals.counts:
             return Real(0)
-        return self._peaks[0].value(Objective.shared_curvature)
+        return self._peaks[0].value("shared_curvature")
 
     @cached_property
     def _determinant_ratio(self) -> Real:

@@ -1,135 +1,171 @@
-"""The search for every peak, along the concentration.
+"""The search for every peak of the profile likelihood, which is a function of A alone.
 
-At a fixed A the objective is strictly concave, so it has one best alpha, where all the h_k are
-equal. Its value there is the profile, a function of A alone, which can have several peaks.
-The common h_k lies between the least and the greatest h_k of any alpha with that sum. So where
-the whole gradient has one sign, the profile's slope has that sign too.
+It covers all A at which a stationary point can lie with ranges, and halves each range until the
+tangents at its ends show that it holds no stationary point, or at most one. If that succeeds
+everywhere, the peaks are just the places where the profile's slope changes from + to -.
 
-The search reads this sign on a grid over all A at which a peak can lie, in floats where they
-can tell it and in more digits where they cannot, and closes in on each change from + to -.
+That holds even past an A where the sign is unknown. The two ranges beside it are of the second
+kind, and R - M moves one way in both, so together they hold at most one stationary point too.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
-from dmref.arithmetic import rational_total
 from dmref.errors import UndecidedError
-from dmref.estimation.single.newton import FLOAT_DIGITS, Linearisation, Scalar
+from dmref.estimation.single.newton import (
+    BLOCK_DIGITS,
+    FLOAT_DIGITS,
+    Linearisation,
+    Scalar,
+    halfway,
+    improving,
+)
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.statistics import SufficientStatistics
+from dmref.estimation.single.peak import Peak
+from dmref.estimation.single.proof import extent
+from dmref.estimation.single.proof.bounds import Bounds, Range
+from dmref.estimation.single.proof.tangents import (
+    Tangents,
+    clearances,
+    crosses_at_most_once,
+    never_crosses,
+)
 
-GRID_RATIO = 1.5
-LARGEST_RATIO = 1e6
-BORDERLINE_RANGE = 10**40  # in units of the scale, where no bound on A is known
-LARGEST_CONCENTRATION = 1e140  # its square is still a float
-PRECISIONS = (FLOAT_DIGITS, 40, 80, 160, 320)
-CLOSE_ENOUGH = 1e-5  # the step that follows one this short is near a float's last place
-MAX_STEPS = 100
+Progress = Callable[[str, int, float], None]
 
-
-def search(objective: Objective) -> tuple[list[list[Scalar]], bool]:
-    """An alpha near each peak, and whether the profile still rises as A runs to infinity."""
-    peaks, last = [], None
-    for last_but_one, last in pairwise(point for point in _grid(objective) if point.direction()):
-        if last_but_one.direction() > 0 > last.direction():
-            peaks.append(_locate_peak(last_but_one, last))
-    return peaks, last is not None and last.direction() > 0
-
-
-def lowest_peak(objective: Objective) -> float:
-    """The profile rises at every A below this.
-
-    Its slope in log A is sum_k alpha_k h_k - A h. Each count above 0 adds at least 1 to the
-    first part, and each row adds at most 1 + A (1 + log N) to the second.
-    """
-    statistics = objective.statistics
-    surplus = statistics.cells - statistics.totals.rows + objective.shape * sum(statistics.sizes)
-    weight = (
-        statistics.totals.rows * (1 + math.log(statistics.totals.largest or 1)) + objective.rate
-    )
-    return surplus / weight
+PRECISIONS = (BLOCK_DIGITS, FLOAT_DIGITS, 24, 48, 96, 192, 384)
+LARGEST_CONCENTRATION = Fraction(10**140)  # its square is still a float
+UNBOUNDED_RANGE = 10**6  # in units of the scale, how far to look where no bound on A is known
+WIDEST_UNPROVED = Fraction(3, 2)  # as the ratio of a range's ends
+NARROWEST = 1 + Fraction(1, 10**10)
+MAX_POINTS = 3_000
+MAX_TERMS = 10**8  # over all points: about half a minute
+NEARLY_BEST = 0.001  # the spread of the slopes under which a point is worth bounding
 
 
-def highest_peak(objective: Objective) -> Fraction:
-    """No stationary point has a larger A, unless the slope at the multinomial limit is 0.
-
-    With a prior, sum_k alpha_k h_k is at most the draws plus K shape, and A h is at least rate A.
-    Without one, at a stationary point sum j / (alpha_k + j) over all terms equals sum j / (A + j).
-    Where e = scale / A is under 1, each alpha_k + j is between 1 - e and 1 + 2e times A p_k.
-    The two sums are then so near B / A and C / A that |B - C| <= 2 e C.
-    """
-    statistics = objective.statistics
-    if objective.rate:
-        return (statistics.totals.draws + objective.shape * sum(statistics.sizes)) / objective.rate
-    slope = abs(limit_slope(statistics))
-    factor = 2 * statistics.totals.pairs_of_draws / slope if slope else BORDERLINE_RANGE
-    return _scale(statistics) * max(1, factor)
+class Peaks(NamedTuple):
+    found: list[Peak]
+    rises_at_the_end: bool  # towards the multinomial limit
+    is_complete: bool  # whether it is proved that there is no other
 
 
-def limit_slope(statistics: SufficientStatistics) -> Fraction:
-    """B - C, the slope of the profile in 1/A at the multinomial limit.
+class Point(NamedTuple):
+    alpha: list[Scalar]
+    digits: int
+    tangents: Tangents
 
-    C counts the pairs of draws within a row. B counts those of one category k, each 1 / p_k
-    times, where p is the pooled shares.
-    """
-    ratios = rational_total(
-        Fraction(size * group.pairs_of_draws, group.draws)
-        for group, size in statistics.with_sizes(statistics.groups)
-        if group.counts
-    )
-    return ratios * statistics.totals.draws - statistics.totals.pairs_of_draws
+    @property
+    def concentration(self) -> Fraction:
+        return self.tangents.concentration
 
 
-def _scale(statistics: SufficientStatistics) -> Fraction:
-    """The largest n_ik / p_k. Above this A, every alpha_k is larger than its counts."""
-    ratios = (Fraction(group.largest, group.draws) for group in statistics.groups if group.counts)
-    return max(ratios, default=Fraction(1)) * max(statistics.totals.draws, 1)
+def find_peaks(objective: Objective, progress: Progress | None = None) -> Peaks:
+    search = _Search(objective, progress)
+    is_complete = search.run()
+    signed = [point for point in search.points if point.tangents.gap.sign]
+    signed.sort(key=lambda point: point.concentration)
+    found = []
+    for left, right in pairwise(signed):
+        if left.tangents.gap.sign > 0 > right.tangents.gap.sign:
+            bracket = Range(left.concentration, right.concentration)
+            start = Linearisation(objective, left.alpha, left.digits)
+            found.append(Peak.within(bracket, start, search.report))
+    return Peaks(found, signed[-1].tangents.gap.sign > 0, is_complete)
 
 
-def _grid(objective: Objective) -> Iterator[Linearisation]:
-    statistics, end = objective.statistics, 2 * highest_peak(objective)
-    if end > LARGEST_CONCENTRATION:
-        raise UndecidedError("a peak could lie past A = 1e140; fit a multinomial, or give a prior")
-    start, scale = lowest_peak(objective) / 2, float(_scale(statistics))
-    # As A shrinks, the best shares tend to those of the rows that use each category.
-    uses = [group.rows + float(objective.shape) for group in statistics.groups]
-    unit = start / sum(use * size for use, size in statistics.with_sizes(uses))
-    point = _probe(objective, [use * unit for use in uses])
-    yield point
-    while (concentration := float(point.concentration)) < end:
-        # Far above the scale the profile is a short polynomial in 1/A, and steps can grow.
-        ratio = min(max(GRID_RATIO, math.sqrt(concentration / scale) / 8), LARGEST_RATIO)
-        point = _probe(objective, point.best_at(concentration * ratio))
-        yield point
+def first_guess(objective: Objective, concentration: Fraction) -> list[float]:
+    """An alpha with this sum. As A falls, the best shares tend to those of the rows in use."""
+    uses = [group.rows + float(objective.shape) for group in objective.statistics.groups]
+    return _rescaled(objective, uses, concentration)
 
 
-def _probe(objective: Objective, alpha: list[Scalar]) -> Linearisation:
-    """Improve alpha at its own A until the gradient has one sign, or no precision shows one."""
-    for digits in PRECISIONS:
-        for _ in range(MAX_STEPS):
-            point = Linearisation(objective, alpha, digits)
-            if point.direction():
-                return point
-            alpha = point.best_at(point.concentration)
-            if max(point.greatest, -point.least) < 2 * point.noise:
-                break
-    return point
+class _Search:
+    def __init__(self, objective: Objective, progress: Progress | None) -> None:
+        self.objective, self.progress, self.steps = objective, progress, 0
+        self.points: list[Point] = []
+
+    def report(self) -> None:
+        self.steps += 1
+        if self.progress:  # the search reads slopes only, and knows no likelihood
+            self.progress("proof", self.steps, math.nan)
+
+    def run(self) -> bool:
+        """Add points until every range is settled, and say whether that could be afforded."""
+        first, last, covers_all = self._ends()
+        budget = min(MAX_POINTS, MAX_TERMS // self.objective.statistics.cost)
+        wide = [(first, last)]
+        unsettled: list[tuple[Point, Point]] = []
+        # The wide ranges are halved whatever that costs, so that the peaks are found in any case.
+        while wide:
+            for left, right in self._unsettled_halves(*wide.pop()):
+                is_wide = right.concentration > left.concentration * WIDEST_UNPROVED
+                (wide if is_wide else unsettled).append((left, right))
+        while unsettled:
+            if len(self.points) + sum(_points_needed(*ends) for ends in unsettled) > budget:
+                return False
+            unsettled = [half for ends in unsettled for half in self._unsettled_halves(*ends)]
+        return covers_all
+
+    def _ends(self) -> tuple[Point, Point, bool]:
+        """The first and last points, and whether every stationary point lies between them."""
+        objective = self.objective
+        low, high = extent.lowest_stationary(objective), extent.highest_stationary(objective)
+        end = high or extent.scale(objective.statistics) * UNBOUNDED_RANGE
+        end = min(2 * end, LARGEST_CONCENTRATION)
+        first = self._add(first_guess(objective, low / 2), low / 2, needs_sign=True)
+        last = self._add(_rescaled(objective, first.alpha, end), end, needs_sign=True)
+        return (
+            first,
+            last,
+            high is not None and first.concentration < low <= high < last.concentration,
+        )
+
+    def _unsettled_halves(self, left: Point, right: Point) -> list[tuple[Point, Point]]:
+        target = halfway(left.concentration, right.concentration)
+        means = [math.sqrt(a) * math.sqrt(b) for a, b in zip(left.alpha, right.alpha, strict=True)]
+        middle = self._add(_rescaled(self.objective, means, target), target)
+        assert left.concentration < middle.concentration < right.concentration
+        return [ends for ends in pairwise([left, middle, right]) if not _is_settled(*ends)]
+
+    def _add(self, alpha: list[float], concentration: Fraction, needs_sign: bool = False) -> Point:
+        """The first approximation to the best alpha that tells M from R, or else M' from R'."""
+        for near in improving(self.objective, alpha, concentration, PRECISIONS):
+            self.report()
+            if not near.is_bounded or near.spread > NEARLY_BEST:
+                continue
+            tangents = Tangents.of(Bounds.of(near))
+            if tangents and (
+                _is_clear(tangents.gap) or (not needs_sign and _is_clear(tangents.gap_slope))
+            ):
+                self.points.append(Point(near.alpha, near.digits, tangents))
+                return self.points[-1]
+        raise UndecidedError("the likelihood is too flat to find its peaks; give a prior")
 
 
-def _locate_peak(rising: Linearisation, falling: Linearisation) -> list[Scalar]:
-    """Newton's method on A, which falls back on bisection when it would leave the bracket."""
-    point = rising
-    for _ in range(MAX_STEPS):
-        low, high = float(rising.concentration), float(falling.concentration)
-        target = point.stationary_concentration()
-        if abs(float(target) / float(point.concentration) - 1) < CLOSE_ENOUGH:
-            return point.best_at(target)
-        is_inside = low < target < high and high < 2 * low
-        alpha = point.best_at(target) if is_inside else rising.best_at(math.sqrt(low * high))
-        point = _probe(point.objective, alpha)
-        if not point.direction():
-            break
-        rising, falling = (point, falling) if point.direction() > 0 else (rising, point)
-    return point.alpha
+def _is_settled(left: Point, right: Point) -> bool:
+    ends = left.tangents, right.tangents
+    return never_crosses(*ends) or crosses_at_most_once(*ends)
+
+
+def _points_needed(left: Point, right: Point) -> float:
+    """An estimate, since cutting a range into n parts divides the overshoots by about n^2."""
+    if right.concentration < left.concentration * NARROWEST:
+        return math.inf
+    if left.tangents.gap.sign * right.tangents.gap.sign <= 0:
+        return 1
+    gaps, overshoots = zip(*clearances(left.tangents, right.tangents), strict=True)
+    return math.sqrt(1 + min(overshoots) / max(gaps))
+
+
+def _is_clear(difference: Range) -> bool:
+    """Whether it keeps away from 0 by a quarter of its width."""
+    return 4 * difference.magnitude > 5 * difference.width
+
+
+def _rescaled(objective: Objective, alpha: list[Scalar], concentration: Fraction) -> list[float]:
+    whole = sum(float(a) * size for a, size in objective.statistics.with_sizes(alpha))
+    factor = float(concentration) / whole
+    return [float(a) * factor for a in alpha]

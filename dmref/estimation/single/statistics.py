@@ -18,9 +18,10 @@ from functools import cached_property
 from operator import mul
 from typing import TypeVar
 
-from dmref.arithmetic import Real, factorial, product, rising, weighted_harmonic
+from dmref.arithmetic import Real, factorial, product, weighted_harmonic
 from dmref.counts import Counts
 from dmref.errors import TooLargeError
+from dmref.estimation.single.blocks import Blocks
 
 MAX_DRAWS = 10**30
 
@@ -59,12 +60,12 @@ class Histogram:
     def largest(self) -> int:
         return self.counts[-1] if self.counts else 0
 
-    def rising(self, a: Fraction) -> Real:
-        """prod_i a^(n_i)."""
-        return product(rising(a, n) ** times for n, times in self.pairs)
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks.of(self.counts, self.times)
 
     def harmonic(self, a: Fraction, order: int = 1) -> Real:
-        """sum_i H(a, n_i): the derivative of the log of that, or at order 2 minus the second."""
+        """sum_i H(a, n_i): the derivative of sum_i log a^(n_i), or at order 2 minus the second."""
         return weighted_harmonic(a, self.counts, self.times, order)
 
 
@@ -88,11 +89,20 @@ class SufficientStatistics:
         """The number of counts above 0."""
         return sum(group.rows * size for group, size in self.with_sizes(self.groups))
 
+    @property
+    def cost(self) -> int:
+        """The work of one exact pass, in terms added one by one; a series costs as much as 200."""
+        histograms = *self.groups, self.totals
+        return sum(min(counts.largest, 200 * len(counts.counts)) + 200 for counts in histograms)
+
+    @cached_property
     def seen(self) -> SufficientStatistics:
         """The same without the categories that never occur, whose group sorts first."""
-        skip = 0 if self.groups[0].counts else 1
-        return SufficientStatistics(self.groups[skip:], self.sizes[skip:], self.totals)
+        if self.groups[0].counts:
+            return self
+        return SufficientStatistics(self.groups[1:], self.sizes[1:], self.totals)
 
+    @cached_property
     def coefficient(self) -> Real:
         """The product of the rows' multinomial coefficients, with equal factorials cancelled."""
         powers = Counter(dict(self.totals.pairs))

@@ -13,13 +13,11 @@ from dmref.errors import InvalidValueError, TooLargeError
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.mcmc.diagnostics import Estimate, estimate
 from dmref.estimation.single.mcmc.metropolis import Chain
-from dmref.estimation.single.newton import Linearisation
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.peak import Peak
-from dmref.estimation.single.search import search
+from dmref.estimation.single.peak import FIRST_BITS
+from dmref.estimation.single.search import find_peaks
 from dmref.estimation.single.statistics import sufficient_statistics
 
-PEAK_DIGITS = 100  # floats can lose the curvature in A altogether
 MIN_DRAWS = 8
 MAX_STORED = 10**7
 
@@ -65,6 +63,19 @@ class Posterior:
         )
 
 
+def check_draws(draws: int, chains: int, categories: int) -> tuple[int, int]:
+    """The draws and the chains as ints, if the sampler can run and store so many."""
+    draws, chains = natural(draws, "draws"), natural(chains, "chains")
+    if draws < MIN_DRAWS or chains < 1:
+        raise InvalidValueError(f"the sampler needs a chain of at least {MIN_DRAWS} draws")
+    if draws * chains * categories > MAX_STORED:
+        raise TooLargeError(
+            f"draws x chains x categories is past the limit of {MAX_STORED:,}; ask for fewer "
+            "draws, or use the mode and its standard errors"
+        )
+    return draws, chains
+
+
 def sample_posterior(
     rows: Any,
     frequencies: Iterable[int] | None = None,
@@ -83,18 +94,10 @@ def sample_posterior(
     True
     """
     counts, prior = as_counts(rows, frequencies), prior or GammaPrior()
-    draws, chains = natural(draws, "draws"), natural(chains, "chains")
-    if draws < MIN_DRAWS or chains < 1:
-        raise InvalidValueError(f"the sampler needs a chain of at least {MIN_DRAWS} draws")
-    if draws * chains * counts.categories > MAX_STORED:
-        raise TooLargeError(
-            f"draws x chains x categories is past the limit of {MAX_STORED:,}; ask for fewer "
-            "draws, or use the mode and its standard errors"
-        )
+    draws, chains = check_draws(draws, chains, counts.categories)
     statistics, columns = sufficient_statistics(counts)
     objective, seed = Objective.of(statistics, prior), Stream(seed).seed
-    boxes = (Peak.near(objective, alpha).first for alpha in search(objective)[0])
-    peaks = [Linearisation(objective, box.low, PEAK_DIGITS) for box in boxes]
+    peaks = [peak.centre(FIRST_BITS).point for peak in find_peaks(objective).found]
 
     def run(number: int) -> tuple[tuple[float, ...], ...]:
         chain = Chain(peaks[number % len(peaks)], columns, Stream(seed, "chain", number))
