@@ -105,7 +105,7 @@ def planned_cases(
         return []
     effort = replace(
         effort,
-        scattered=effort.scattered * max(settings.cases, CASES) // CASES,
+        scattered=effort.scattered + 5 * max(settings.cases - CASES, 0),
         thinning=QUICK_THINNING if settings.quick else math.ceil(CASES / settings.cases),
         quick=settings.quick,
     )

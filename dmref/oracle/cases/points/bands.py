@@ -32,10 +32,10 @@ def many_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """
     if not effort.every_count:
         return
-    grid, size = _grid(random, effort, LOWEST / SPREAD / SPREAD), effort.size(4)
+    grid, size = _grid(random, effort, LOWEST, HIGHEST * SPREAD), effort.size(4)
     apart = size * math.ceil(0.08 / (effort.band * effort.thinning * size))
-    for start in range(0, len(grid), size):
-        alpha = [grid[max(start + k - k * apart, 0) % len(grid)] for k in range(size)]
+    for start in range(0, len(grid) - size, size):
+        alpha = [grid[max(start + k - k * apart, 0)] for k in range(size)]
         count = random.total(40, 1_500)
         x = [max(count + random.below(9), _leaving(a, effort)) for a in alpha]
         yield Draft(_limited(x, effort), alpha, central=True)
@@ -55,12 +55,14 @@ def sums(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         yield Draft(x, [end - count for end, count in zip(ends, x, strict=True)], central=True)
 
 
-def _grid(random: RandomInputs, effort: Effort, lowest: float) -> list[float]:
-    """Steps a little shorter than a band, from below `lowest` to above the highest band."""
+def _grid(
+    random: RandomInputs, effort: Effort, lowest: float, highest: float = HIGHEST
+) -> list[float]:
+    """Steps a little shorter than a band, from below `lowest` to above `highest`."""
     least = 2 * float(random.domain.dtype.unit_roundoff)
     step = max(0.97 * effort.band * effort.thinning, least)
     grid = [lowest / (1 + step * random.uniform())]
-    while grid[-1] < HIGHEST * (1 + 8 * effort.band):
+    while grid[-1] < highest:
         grid.append(grid[-1] * (1 + step))
     return grid
 

@@ -24,8 +24,9 @@ def sensitivities(
     for name, value in arguments.items():
         for nudged in () if name in DATA else _nudged(name, value, arguments.get("x")):
             for entry, after in enumerate(values({**arguments, name: nudged})):
-                change = WORKING.subtract(after, before[entry]).copy_abs()
-                sums[entry] = WORKING.fma(change, STEPS_IN_ONE, sums[entry])
+                if after.is_finite():
+                    change = WORKING.subtract(after, before[entry]).copy_abs()
+                    sums[entry] = WORKING.fma(change, STEPS_IN_ONE, sums[entry])
     return sums
 
 
