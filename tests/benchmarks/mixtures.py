@@ -21,7 +21,7 @@ def rows(data):
     twins = data / "twins" / "Twins.csv"
     ours = command("select", "-M", "1-7", twins)
     theirs, their_nles = zip(*(dmn(twins, m) for m in range(1, 8)), strict=True)
-    for candidate, their_nle in zip(ours.report["candidates"], their_nles, strict=True):
+    for candidate, their_nle in zip(ours.report["models"], their_nles, strict=True):
         assert float(candidate["nle"]) < their_nle + 0.01
     yield "`dmref select -M 1-7` on Twins, with held-out rows", "`dmn`", ours.seconds, sum(theirs)
     yield "`dmref fit -M 4` on Twins, proved", "`dmn`", *against_dmn(twins, 4)
