@@ -117,8 +117,8 @@ class Fit:
         inflation = self._shared_curvature / self._determinant_ratio
 
         def error(k: int) -> Real:
-            own = 1 / peak.value("curvatures", k)
-            return (own + own * own * inflation).sqrt()
+            d_k = peak.value("curvatures", k)
+            return (d_k + inflation).sqrt() / d_k
 
         return self._by_category(error)
 

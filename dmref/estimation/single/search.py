@@ -1,15 +1,16 @@
 """The search for every peak of the profile likelihood, which is a function of A alone.
 
-It covers all A at which a stationary point can lie with ranges, and halves each range until the
-tangents at its ends show that it holds no stationary point, or at most one. If that succeeds
-everywhere, the peaks are just the places where the profile's slope changes from + to -.
+It starts with the range of A in which a stationary point can lie (`proof.extent`), and halves each
+range until the tangents at its ends show that it holds no stationary point, or at most one
+(`proof.tangents`). If that succeeds everywhere, then there is a peak between two neighbouring
+points just where the profile's slope changes from + to -.
 
-That holds even past an A where the sign is unknown. The two ranges beside it are of the second
-kind, and R - M moves one way in both, so together they hold at most one stationary point too.
+A point where that sign is unknown is passed over. Each range beside it has R - M moving one way,
+and it is the same way in both, so together they still hold at most one stationary point.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
@@ -40,9 +41,10 @@ PRECISIONS = (BLOCK_DIGITS, FLOAT_DIGITS, 24, 48, 96, 192, 384)
 LARGEST_CONCENTRATION = Fraction(10**140)  # its square is still a float
 UNBOUNDED_RANGE = 10**6  # in units of the scale, how far to look where no bound on A is known
 WIDEST_UNPROVED = Fraction(3, 2)  # as the ratio of a range's ends
-NARROWEST = 1 + Fraction(1, 10**10)
+NARROWEST = 1 + Fraction(1, 10**10)  # the midpoints are placed in floats
 MAX_POINTS = 3_000
-MAX_TERMS = 10**8  # over all points: about half a minute
+MAX_TERMS = 10**8  # over all points, which is about half a minute
+MIN_POINTS = 100  # so many are allowed on data of any size
 NEARLY_BEST = 0.001  # the spread of the slopes under which a point is worth bounding
 
 
@@ -95,7 +97,7 @@ class _Search:
     def run(self) -> bool:
         """Add points until every range is settled, and say whether that could be afforded."""
         first, last, covers_all = self._ends()
-        budget = min(MAX_POINTS, MAX_TERMS // self.objective.statistics.cost)
+        budget = min(MAX_POINTS, max(MIN_POINTS, MAX_TERMS // self.objective.statistics.cost))
         wide = [(first, last)]
         unsettled: list[tuple[Point, Point]] = []
         # The wide ranges are halved whatever that costs, so that the peaks are found in any case.
@@ -117,22 +119,29 @@ class _Search:
         end = min(2 * end, LARGEST_CONCENTRATION)
         first = self._add(first_guess(objective, low / 2), low / 2, needs_sign=True)
         last = self._add(_rescaled(objective, first.alpha, end), end, needs_sign=True)
-        return (
-            first,
-            last,
-            high is not None and first.concentration < low <= high < last.concentration,
-        )
+        if high is None:
+            return first, last, False
+        return first, last, first.concentration < low and high < last.concentration
 
     def _unsettled_halves(self, left: Point, right: Point) -> list[tuple[Point, Point]]:
         target = halfway(left.concentration, right.concentration)
         means = [math.sqrt(a) * math.sqrt(b) for a, b in zip(left.alpha, right.alpha, strict=True)]
-        middle = self._add(_rescaled(self.objective, means, target), target)
+        # What both ends needed, the middle will. Floats are still the quickest way to get near.
+        needed = min(left.digits, right.digits)
+        precisions = [digits for digits in PRECISIONS if digits >= needed or digits == FLOAT_DIGITS]
+        middle = self._add(_rescaled(self.objective, means, target), target, precisions)
         assert left.concentration < middle.concentration < right.concentration
         return [ends for ends in pairwise([left, middle, right]) if not _is_settled(*ends)]
 
-    def _add(self, alpha: list[float], concentration: Fraction, needs_sign: bool = False) -> Point:
+    def _add(
+        self,
+        alpha: list[float],
+        concentration: Fraction,
+        precisions: Sequence[int] = PRECISIONS,
+        needs_sign: bool = False,
+    ) -> Point:
         """The first approximation to the best alpha that tells M from R, or else M' from R'."""
-        for near in improving(self.objective, alpha, concentration, PRECISIONS):
+        for near in improving(self.objective, alpha, concentration, precisions):
             self.report()
             if not near.is_bounded or near.spread > NEARLY_BEST:
                 continue

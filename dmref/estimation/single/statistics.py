@@ -11,7 +11,7 @@ histogram of their totals. The cost of a fit grows with the distinct counts, not
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -36,7 +36,7 @@ class Histogram:
     times: tuple[int, ...] = ()
 
     @staticmethod
-    def of(times: Counter[int]) -> Histogram:
+    def of(times: Mapping[int, int]) -> Histogram:
         return Histogram(*zip(*sorted(times.items()), strict=True))
 
     @property
@@ -114,7 +114,7 @@ class SufficientStatistics:
 
 def sufficient_statistics(counts: Counts) -> tuple[SufficientStatistics, tuple[Histogram, ...]]:
     """The statistics, and the histogram of each category."""
-    seen: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    seen: defaultdict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     totals: Counter[int] = Counter()
     for row, row_total, times in zip(counts.rows, counts.totals, counts.frequencies, strict=True):
         if row_total and times:

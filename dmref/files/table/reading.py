@@ -1,6 +1,6 @@
 """Counts from a table's cells, less any totals, which would count everything twice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -50,8 +50,10 @@ def read(source: Source, options: Options) -> Reading:
     return Reading(counts, remarks, samples)
 
 
-def sparse(values: Iterable[Sequence[int]]) -> tuple[dict[int, int], ...]:
-    return tuple(dict(compress(enumerate(row), row)) for row in values)
+def sparse(values: Sequence[Sequence[int]]) -> tuple[dict[int, int], ...]:
+    # All rows share these keys. An int of its own for each count would double the memory.
+    categories = list(range(max(map(len, values), default=0)))
+    return tuple(dict(compress(zip(categories, row, strict=False), row)) for row in values)
 
 
 def read_cells(table: Table, chosen: list[int], mark: str, options: Options) -> list[list[int]]:
