@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from dmref import DirichletMultinomial, GammaPrior, InvalidValueError, UndecidedError, fit
 from dmref.arithmetic.special.normal import normal_quantile
 from dmref.estimation.single import intervals
+from dmref.estimation.single.proof.bounds import Range
 from tests.reference import ball, precision
 from tests.single.reference import SMALL_COUNTS, is_rounding_of, profile, tables
 
@@ -84,11 +85,12 @@ def test_bad_levels_and_priors_are_refused():
         fit([[5, 5]], prior=GammaPrior()).concentration_interval()
 
 
-def test_no_end_is_returned_without_its_proof(monkeypatch):
-    monkeypatch.setattr(intervals, "crossing_within", lambda *_: None)
+@pytest.mark.parametrize("crossing", [None, Range(10**6, 10**6), Range(1e-9, 0.1)])
+def test_an_end_that_is_unproved_misplaced_or_vague_is_refused(monkeypatch, crossing):
+    monkeypatch.setattr(intervals, "crossing_within", lambda *_: crossing)
     monkeypatch.setattr(intervals, "MAX_STEPS", 5)
     with pytest.raises(UndecidedError):
-        float(fit([[5, 5]]).concentration_interval()[0])
+        float(fit([[5, 0], [1, 6]]).concentration_interval()[0])
 
 
 @pytest.mark.parametrize("tail", ["0.4999999995", "0.25", "0.025", "1e-30"])

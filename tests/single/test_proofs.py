@@ -83,6 +83,12 @@ def test_a_box_needs_the_slope_to_change_sign(h):
     assert box_of_width(replace(CENTRE, shared_slope=span(h.low + TINY, h.high - TINY)), F(1))
 
 
+def test_a_box_half_as_wide_allows_half_the_slope():
+    centre = replace(CENTRE, sensitivity=F(51, 25))  # which keeps the radius at 1/4
+    assert box_of_width(replace(centre, shared_slope=span(7, 7 + F(1, 32))), F(1, 2)) is None
+    assert box_of_width(replace(centre, shared_slope=span(7, 7 + F(1, 33))), F(1, 2))
+
+
 @pytest.mark.parametrize("d", ["1/3", "1/2", 9])
 def test_a_trough_gets_no_box(d):
     assert proved_box(replace(CENTRE, shared_curvature=span(0, d))) is None
@@ -105,6 +111,11 @@ def test_the_tangents_must_meet_under_the_chord(rises):
         )
 
     assert never_crosses(*ends(TINY)) and not never_crosses(*ends(0))
+
+
+def test_a_tiny_overshoot_counts():
+    left = end(1, span(1), span(2 * TINY), span(1 + TINY))
+    assert not never_crosses(left, end(2, span(1), span(-2 * TINY), span(1 + TINY)))
 
 
 @pytest.mark.parametrize(("left_slope", "right_slope"), [(1, -50), (50, 1), (-50, 50)])

@@ -2,6 +2,7 @@
 
 import math
 import random
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.stats import betabinom
 from dmref import GammaPrior, UndecidedError, fit
 from dmref.estimation.single import peak, search
 from dmref.estimation.single.proof import extent
+from dmref.estimation.single.proof.bounds import Range
 from tests.reference import ball, precision
 from tests.single.reference import (
     SMALL_COUNTS,
@@ -196,3 +198,19 @@ def test_progress_counts_the_passes():
     calls = []
     fit(FIRST_PEAK_WINS, progress=lambda stage, steps, loglik: calls.append((stage, steps)))
     assert len(calls) > 5 and calls == [("proof", step + 1) for step in range(len(calls))]
+
+
+def test_a_peak_outside_its_bracket_is_refused():
+    [found] = fit(PEAK_BEATS_LIMIT)._peaks
+    beyond = Range(found.bracket.high * 2, found.bracket.high * 3)
+    with pytest.raises(UndecidedError):
+        peak.Peak.within(beyond, found.centre(1).point)
+
+
+def test_short_fractions_are_exact_only_if_they_are_this_stationary_point():
+    [near] = fit([[2, 0], [1, 1], [0, 2]], [5, 2, 5])._peaks
+    assert near.rational.alpha == (Fraction(1, 4),)
+    other = fit([[2, 0], [1, 1], [0, 2]], [5, 3, 5])._peaks[0].objective
+    near.centre(peak.RATIONAL_BITS)
+    assert peak.Peak(other, near.bracket, near._centres).rational is None
+    assert peak.Peak(near.objective, Range(1, 2), near._centres).rational is None
