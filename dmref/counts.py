@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from numbers import Number
 from typing import Any
 
 from dmref.arithmetic import as_list, natural
@@ -97,8 +98,8 @@ def as_counts(
 ) -> Counts:
     """Checked `Counts` from data with a sample in each row.
 
-    That may be a list of sequences or of mappings from category to count, a NumPy array, a SciPy
-    sparse matrix, or a pandas frame, whose names are kept.
+    That may be a list of sequences or of mappings from category to count, an array, a SciPy
+    sparse matrix, or a data frame, whose names are kept.
 
     >>> as_counts([[2, 0, 1], {1: 4}]).rows
     ({0: 2, 2: 1}, {1: 4})
@@ -118,7 +119,7 @@ def matched_by_name(
     rows: Any, names: Sequence[str] | None, drop_new_categories: bool = False
 ) -> Any:
     """Data whose categories have names, in the order of these. Other data are left as they are."""
-    if isinstance(rows, Counts) or hasattr(rows, "columns"):
+    if isinstance(rows, Counts) or _is_frame(rows):
         return as_counts(rows).ordered_like(names, drop_new_categories)
     return rows
 
@@ -127,12 +128,27 @@ def _converted(data: Any, categories: int | None) -> Counts:
     """Other libraries' types are known by their methods, so that none need be imported."""
     if isinstance(data, str | os.PathLike):
         raise InvalidTypeError(f"rows must be counts, not {quote(data)}; read_counts reads a file")
-    if hasattr(data, "itertuples"):
+    if _is_frame(data):
         return _from_frame(data)
     if hasattr(data, "tocoo"):
         return _checked(_sparse_rows(data), data.shape[1])
+    if not (isinstance(data, Sequence | Iterator | ValuesView) or _is_array(data)):
+        raise InvalidTypeError(
+            f"a {type(data).__name__} does not say whether it lists samples or categories; "
+            "give a list, an array or a data frame with a sample in each row"
+        )
     rows = as_list(data, "rows")
     return _checked(rows, _width(rows) if categories is None else categories)
+
+
+def _is_array(data: Any) -> bool:
+    return hasattr(data, "shape") and hasattr(data, "tolist")
+
+
+def _is_frame(data: Any) -> bool:
+    """Whether it has named columns, as in pandas, Polars, Arrow and NumPy's record arrays."""
+    is_records = getattr(getattr(data, "dtype", None), "names", None) and hasattr(data, "tolist")
+    return bool(is_records) or (hasattr(data, "shape") and hasattr(data, "columns"))
 
 
 def _checked(rows: list[Any], categories: int, names: tuple[str, ...] | None = None) -> Counts:
@@ -163,16 +179,23 @@ def _width(rows: list[Any]) -> int:
 
 
 def _from_frame(frame: Any) -> Counts:
-    names = tuple(map(str, frame.columns))
-    for name, (_, column) in zip(names, frame.items(), strict=True):
-        if column.dtype.kind in "OSUMm" and not any(str(x)[:1].isdigit() for x in column):
-            raise InvalidValueError(f"column {quote(name)} is not counts; drop it, or index by it")
-    # As objects, since a float in one column would round the large integers of another.
-    rows = frame.to_numpy(dtype=object).tolist()
-    is_numbered = list(frame.index) == list(range(len(rows)))
-    counts = _checked(rows, len(names), None if is_numbered else tuple(map(str, frame.index)))
-    is_numbered = list(frame.columns) == list(range(len(names)))
-    return counts if is_numbered else replace(counts, category_names=names)
+    """Column by column, since a float in one column would round the large integers of another."""
+    index = None
+    if hasattr(frame, "itertuples"):  # pandas, which may have two columns of one name
+        labels, columns = list(frame.columns), [column for _, column in frame.items()]
+        if list(frame.index) != list(range(len(frame))):
+            index = tuple(map(str, frame.index))
+    else:
+        named = getattr(frame, "column_names", None) or getattr(frame, "columns", None)
+        labels = list(frame.dtype.names if named is None else named)
+        columns = [frame[label] for label in labels]
+    values = [c.to_pylist() if hasattr(c, "to_pylist") else as_list(c, "a column") for c in columns]
+    for label, column in zip(labels, values, strict=True):
+        if column and not any(isinstance(x, Number) or str(x).isdigit() for x in column):
+            raise InvalidValueError(f"column {quote(label)} is not counts; drop it, or index by it")
+    counts = _checked(list(zip(*values, strict=True)), len(labels), index)
+    is_numbered = labels == list(range(len(labels)))
+    return counts if is_numbered else replace(counts, category_names=tuple(map(str, labels)))
 
 
 def _sparse_rows(matrix: Any) -> list[dict[int, int]]:

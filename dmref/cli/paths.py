@@ -14,6 +14,7 @@ from contextlib import AbstractContextManager, suppress
 
 from dmref.errors import InvalidValueError
 from dmref.files import check_writable, models
+from dmref.files.formats import tenx
 from dmref.files.protection import Identity, identity, protecting_inputs
 
 STANDARD_INPUT, STANDARD_OUTPUT = 0, 1
@@ -25,7 +26,7 @@ class Input(str):
     def files(self) -> Iterable[str | int]:
         if os.path.isdir(self):
             return [entry.path for entry in os.scandir(self)]
-        return [STANDARD_INPUT if self == "-" else self]
+        return [STANDARD_INPUT] if self == "-" else [self, *tenx.side_files(self).values()]
 
     def includes(self, path: str | int) -> bool:
         return identity(path) in map(identity, self.files())

@@ -22,8 +22,8 @@ from dmref.cli import paths, reading
 from dmref.cli.progress import Meter
 from dmref.errors import InvalidValueError
 from dmref.files import check_writable, read_mixture
-from dmref.files.count_files import read_vocabulary
 from dmref.files.source import load
+from dmref.files.vocabulary import read_vocabulary
 
 # `dmref.plots` is imported only in `run`, so that --help works, and quickly, without matplotlib.
 # Each kind of picture has a function that reads its inputs, and returns the call that draws it.

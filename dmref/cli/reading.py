@@ -13,21 +13,31 @@ from dmref.files.formats import FORMATS
 from dmref.files.options import CHOICES, Options
 
 FLAGS = {
-    "format": "the file's format (default: recognised from its text)",
+    "format": "the file's format (default: recognised from its content)",
     "samples": "whether each row or each column is a sample",
     "vocabulary": "a file of the categories' names, one a line",
     "columns": "the columns of counts, by name, number or range: boys,girls or 2-9",
     "frequency": "the column that says how many times each row was seen",
+    "trials": "the column of trials, beside one of successes",
+    "long": "a long table's three columns: SAMPLE,CATEGORY,COUNT",
     "header": "whether the first row holds names",
     "row_names": "whether the first column holds names",
     "totals": "what to do with a row or column that looks like a total",
     "empty": "read an empty cell as 0",
     "decimal": "the decimal mark; the other mark then groups thousands",
-    "label": "the label to read from a mothur file",
+    "label": "the label to read from a mothur file, or the type of feature from a 10x folder",
+    "sheet": "the sheet to read from a workbook, by name or number",
     "first_id": "the id of the first category, where it is not the format's own",
     "encoding": "the text's encoding, such as cp1252 or utf-16 (default: UTF-8)",
 }
-METAVARS = {"vocabulary": "FILE", "columns": "LIST", "frequency": "COLUMN", "encoding": "NAME"}
+METAVARS = {
+    "trials": "COLUMN",
+    "long": "LIST",
+    "vocabulary": "FILE",
+    "columns": "LIST",
+    "frequency": "COLUMN",
+    "encoding": "NAME",
+}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +52,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         else:
             kind = paths.Input if name == "vocabulary" else str
             add(flag, type=kind, metavar=METAVARS.get(name), help=text)
+    add(
+        "--no-trials",
+        dest="trials",
+        action="store_const",
+        const=False,
+        help="two columns count different outcomes",
+    )
     add(
         "--drop-new-categories",
         action="store_true",

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--method", choices=METHODS, default="auto", help="urn is exact")
     add("--longest", type=int, help="a mixture's totals vary from --n to this")
     add("-o", "--output", type=paths.Output, default="-", help="a file, or - for standard output")
-    add("--format", choices=files.FORMATS, default="csv", help="for count vectors")
+    add("--format", choices=files.WRITABLE, default="csv", help="for count vectors")
     add("--labels", type=paths.Output, help="a file for each row's true component, counted from 1")
 
 

@@ -1,24 +1,25 @@
 """Reading and writing counts, in whichever format."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
 from itertools import chain, repeat
 from typing import Any
 
 from dmref.counts import Counts, as_counts
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError, quote
-from dmref.files import limits
+from dmref.files import limits, vocabulary
 from dmref.files.atomic import write_text
-from dmref.files.formats import FORMATS, pairs
+from dmref.files.formats import FORMATS, WRITABLE, tenx
 from dmref.files.options import Format, Options, Reading
-from dmref.files.source import PathLike, Source, load
+from dmref.files.source import PathLike, Source, load, path_text
 from dmref.files.table import grid
 
 COMMON_OPTIONS = ("format", "samples", "vocabulary", "encoding")
 
 
 def read_counts(path: PathLike, **options: Any) -> Counts:
-    """The counts in a file of any format, gzipped or not, or on standard input for "-".
+    """The counts in a file of any format, gzipped or not, in a 10x folder, or on stdin for "-".
 
     The keywords are the fields of `Options`, such as `samples="columns"` or `frequency="families"`.
     A file that can be understood in two ways raises an error that names the one to pass.
@@ -29,13 +30,15 @@ def read_counts(path: PathLike, **options: Any) -> Counts:
 
 
 def read_with_remarks(path: PathLike, options: Options) -> Reading:
-    source = load(path, options.encoding)
-    if not source.text or source.text.isspace():
+    path = path_text(path)
+    source = load(tenx.matrix_in(path) if os.path.isdir(path) else path, options.encoding, True)
+    if not source.binary and (not source.text or source.text.isspace()):
         raise source.error("is empty")
     options = replace(options, format=options.format or _recognised(source))
-    title, _, read, _, own = _format(options.format)
+    title, _, read, _, own = _format(options.format, FORMATS)
     for name, value in vars(options).items():
-        if value is not None and name not in COMMON_OPTIONS + own:
+        is_idle = value is None or (name == "trials" and value is False)
+        if not is_idle and name not in COMMON_OPTIONS + own:
             raise source.error(f"--{name.replace('_', '-')} does not apply here ({title})")
     counts, remarks, samples = read(source, options)
     if not (len(counts) and counts.categories):
@@ -44,44 +47,24 @@ def read_with_remarks(path: PathLike, options: Options) -> Reading:
         counts = counts.transposed() if samples == "columns" else counts
     remarks = [f"samples in {samples}"] * bool(samples) + [title] * (title != "table") + remarks
     if options.vocabulary is not None:
-        counts = _named(counts, load(options.vocabulary, options.encoding), options, remarks)
+        words = load(options.vocabulary, options.encoding)
+        counts = vocabulary.named(counts, words, replace(options, samples=samples), remarks)
     return Reading(counts, remarks, samples)
 
 
 def _recognised(source: Source) -> str:
-    """The format, from the text alone: a file's name says little, and a pipe has none."""
-    if source.has_near_start(r"\A\s*(\{|\[\[)"):
-        raise source.error("looks like JSON; export a table, as `biom convert --to-tsv` does")
-    return next(name for name, format in FORMATS.items() if format.recognises(source))
+    """The format, from the content: a file's name says little, and a pipe has none."""
+    name = next(name for name, format in FORMATS.items() if format.recognises(source))
+    if name == "csv" and (source.binary or source.has_near_start(r"\A\s*\[\s*[\[{]")):
+        kind = "an archive" if source.binary else "JSON"
+        raise source.error(f"is {kind}, but not in a format that dmref reads; save it as CSV")
+    return name
 
 
-def _format(name: str | None) -> Format:
-    if name not in FORMATS:
-        raise InvalidValueError(f"format must be one of {', '.join(FORMATS)}, not {quote(name)}")
+def _format(name: str | None, known: Collection[str]) -> Format:
+    if name is None or name not in known:
+        raise InvalidValueError(f"format must be one of {', '.join(known)}, not {quote(name)}")
     return FORMATS[name]
-
-
-def read_vocabulary(source: Source) -> tuple[str, ...]:
-    """A name a line. A gap is refused: skipping it or not would shift every later name."""
-    names = tuple(line.strip() for line in source.text.rstrip().split("\n"))
-    if "" in names:
-        raise source.error("is empty, where a category's name is due", names.index("") + 1)
-    return names
-
-
-def _named(counts: Counts, source: Source, options: Options, remarks: list[str]) -> Counts:
-    names = read_vocabulary(source)
-    # A corpus of pairs does not say how many words there are, so it may use only the first ones.
-    is_open = options.format in pairs.FIRST_ID and options.samples != "columns"
-    if len(names) < counts.categories or (len(names) > counts.categories and not is_open):
-        is_shifted = options.format == "ldac" and len(names) + 1 == counts.categories
-        raise source.error(
-            f"has {len(names):,} names, but the counts have {counts.categories:,} categories"
-            + "; if their ids start at 1, pass --first-id 1" * is_shifted
-        )
-    if spare := len(names) - counts.categories:
-        remarks.append(f"the last {spare:,} of the vocabulary's names never occur")
-    return replace(counts, categories=len(names), category_names=names)
 
 
 def write_counts(counts: object, path: PathLike, format: str = "csv") -> None:
@@ -89,7 +72,8 @@ def write_counts(counts: object, path: PathLike, format: str = "csv") -> None:
 
     `counts` is anything that `as_counts` takes. A row is written as often as its frequency says.
     """
-    write_text(path, _format(format).write(_expanded(as_counts(counts))))
+    if write := _format(format, WRITABLE).write:
+        write_text(path, write(_expanded(as_counts(counts))))
 
 
 def _expanded(counts: Counts) -> Counts:

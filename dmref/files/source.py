@@ -1,4 +1,4 @@
-"""The text of a file, plain or gzipped, and errors that point to a place in it."""
+"""The content of a file, plain or gzipped, and errors that point to a place in it."""
 
 import gzip
 import io
@@ -7,18 +7,22 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dmref.errors import DmrefError, InvalidTypeError, InvalidValueError, TooLargeError, quote
 from dmref.files import limits
 from dmref.files.protection import note_read
 
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
 PathLike: TypeAlias = str | os.PathLike[str]
 
 CHUNK = 1 << 20
+ZIP, HDF5 = b"PK\x03\x04", b"\x89HDF"  # how such files start
 LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -26,6 +30,7 @@ LINE = re.compile(r"[^\n]*\n|[^\n]+")
 class Source:
     name: str
     text: str
+    binary: bytes = b""  # a zip or HDF5 file has this in place of text
 
     def raw_lines(self) -> Iterator[str]:
         return (match[0] for match in LINE.finditer(self.text))
@@ -43,6 +48,33 @@ class Source:
         """For formats with a sample a line, before any line is parsed."""
         if self.text.count("\n") > limits.MAX_SAMPLES:
             message = f"has more than the limit of {limits.MAX_SAMPLES:,} lines"
+            raise self.error(message, kind=TooLargeError)
+
+    @contextmanager
+    def parsed_as(self, kind: str, extra: str = "") -> Iterator[None]:
+        """Around another library's reader, which may be missing, and may raise anything."""
+        try:
+            yield
+        except DmrefError:
+            raise
+        except ModuleNotFoundError as error:
+            advice = f"pip install 'dmref[{extra}]'"
+            raise self.error(f"is {kind}, which needs {error.name}: {advice}") from None
+        except Exception as error:
+            raise self.error(
+                f"cannot be read as {kind} ({type(error).__name__}: {error})"
+            ) from None
+
+    def archive(self) -> "ZipFile":
+        from zipfile import ZipFile  # slow to load, and seldom needed
+
+        archive = ZipFile(io.BytesIO(self.binary))
+        self.check_size(sum(member.file_size for member in archive.infolist()))
+        return archive
+
+    def check_size(self, size: int) -> None:
+        if size > limits.MAX_BYTES:
+            message = f"is longer than the limit of {limits.MAX_BYTES:,} bytes; use a part"
             raise self.error(message, kind=TooLargeError)
 
     def error(
@@ -64,7 +96,7 @@ def path_text(path: PathLike) -> str:
     return os.fspath(path)
 
 
-def load(path: PathLike, encoding: str | None = None) -> Source:
+def load(path: PathLike, encoding: str | None = None, may_be_binary: bool = False) -> Source:
     """The text of a file, or of standard input for "-", with every line ending as a newline."""
     path = path_text(path)
     place = Source("standard input" if path == "-" else path, "")
@@ -72,10 +104,12 @@ def load(path: PathLike, encoding: str | None = None) -> Source:
     with SpooledTemporaryFile(16 * CHUNK) as spool:
         for chunk in _chunks(path, place):
             spool.write(chunk)
-            if spool.tell() > limits.MAX_BYTES:
-                message = f"is longer than the limit of {limits.MAX_BYTES:,} bytes; use a part"
-                raise place.error(message, kind=TooLargeError)
+            place.check_size(spool.tell())
         spool.seek(0)
+        is_binary = spool.read(4) in (ZIP, HDF5)
+        spool.seek(0)
+        if is_binary and may_be_binary:
+            return Source(place.name, "", spool.read())
         try:
             # A byte of another encoding can only be in a name, where it stays visible as \xe9.
             text = io.TextIOWrapper(spool, encoding or "utf-8-sig", "backslashreplace").read()
@@ -83,8 +117,8 @@ def load(path: PathLike, encoding: str | None = None) -> Source:
             raise place.error(f"cannot be decoded: {error}") from None
     if "\0" in text:
         raise place.error(
-            "has a NUL byte, so it is not plain text. Save a workbook, BIOM or R file as CSV; "
-            "for a spreadsheet's 'Unicode text', pass --encoding utf-16",
+            "has a NUL byte, so it is not plain text. Save an .xls or R file as .xlsx or CSV, or "
+            "pass --encoding utf-16 if it is a spreadsheet's 'Unicode text'",
             1 + text.count("\n", 0, text.index("\0")),
         )
     return Source(place.name, text.removeprefix("\ufeff"))

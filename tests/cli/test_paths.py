@@ -22,7 +22,7 @@ NOT_PATHS = {
     *(PARAMETERS.keys() - {"model"}),
     *eval_command.INPUTS,
     *("quantity", "names", "category", "components", "prior", "strength", "epsilon"),
-    *("columns", "frequency", "trials", "label", "sheet", "encoding"),
+    *("columns", "frequency", "trials", "long", "label", "sheet", "encoding"),
     *("regime", "operation", "max_n", "max_alpha", "cases", "draws", "seed", "timeout"),
     *("search", "tolerance", "min_alpha", "max_categories"),
 }

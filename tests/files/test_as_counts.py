@@ -41,6 +41,30 @@ def test_a_frame_keeps_its_names_and_its_large_integers():
     assert as_counts(counts, [2]).category_names == ("oak", "7")
 
 
+COLUMNS = {"oak": [2**60 + 1, 0, 5], "ash": [3.0, 4.0, 0.0], "elm": [0, 1, 2]}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pd.DataFrame,
+        lambda columns: pd.DataFrame(columns).to_records(index=False),
+        lambda columns: pytest.importorskip("polars").DataFrame(columns),
+        lambda columns: pytest.importorskip("pyarrow").table(columns),
+    ],
+    ids=["pandas", "records", "polars", "arrow"],
+)
+def test_a_square_frame_is_taken_by_its_named_columns(make):
+    counts = as_counts(make(COLUMNS))
+    assert counts.dense() == list(zip(*COLUMNS.values(), strict=True))
+    assert counts.category_names == tuple(COLUMNS)
+
+
+class Iterable:
+    def __iter__(self):
+        return iter(ROWS)
+
+
 def test_only_counts_without_names_widen_to_a_model():
     assert as_counts(as_counts([[1, 2]], [4]), categories=3) == as_counts([[1, 2, 0]], [4])
     for counts, categories in ((as_counts([[1, 2]]), 1), (pd.DataFrame({"a": [1]}), 2)):
@@ -63,6 +87,8 @@ def test_only_counts_without_names_widen_to_a_model():
         (scipy.sparse.csr_array([[0, 0.5]]), "whole number, not 0.5"),
         (pd.DataFrame({"a": [1, None]}, index=["p", "q"]), "row 'q' .* not nan"),
         (pd.DataFrame({"site": ["p"], "a": [1]}), "column 'site' .* index"),
+        (COLUMNS, "a dict does not say whether"),
+        (Iterable(), "does not say whether it lists samples or categories"),
         ("counts.csv", "read_counts"),
     ],
 )

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from dmref import DmrefError, InvalidValueError, TooLargeError, read_counts, write_counts
 from dmref.counts import as_counts
-from dmref.files import FORMATS, limits, read_mixture
+from dmref.files import FORMATS, WRITABLE, limits, read_mixture
 
 COUNT = st.one_of(st.just(0), st.integers(0, 9), st.integers(0, 10**18))
 TABLES = st.integers(2, 6).flatmap(
@@ -24,19 +24,20 @@ TABLES = st.integers(2, 6).flatmap(
         lambda rows: any(map(any, rows))
     )
 )
-NAME = st.text("aé鲤 ,;\t\"'=+-@%019.", min_size=1, max_size=6).filter(lambda s: s == s.strip())
+NAME = st.sampled_from(["n", "Total", "year", "count", "OTU1", "sample1", "#1"]) | st.text(
+    "aé鲤 ,;\n\t\"'=+-@%019.", min_size=1, max_size=6
+).filter(lambda s: s == s.strip())
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 @given(rows=TABLES, packed=st.booleans())
 def test_round_trip_with_the_format_recognised(save, format, rows, packed):
     write_counts(rows, path := save(""), format)
     if packed:
         path.write_bytes(gzip.compress(path.read_bytes()))
-    options = {"totals": "keep"} if format in ("csv", "tsv") else {}
-    assert read_counts(path, **options).dense() == rows
-    assert read_counts(path, format=format, **options).dense() == rows
-    turned = read_counts(path, samples="columns", **options)
+    assert read_counts(path).dense() == rows
+    assert read_counts(path, format=format).dense() == rows
+    turned = read_counts(path, samples="columns")
     assert turned.dense() == list(zip(*rows, strict=True))
 
 
@@ -49,10 +50,7 @@ def test_names_survive_a_round_trip(save, format, rows, draw):
     )
     counts = replace(as_counts(rows), sample_names=samples, category_names=categories)
     write_counts(counts, path := save(""), format)
-    assert (
-        read_counts(path, **({} if format == "mothur" else {"totals": "keep", "columns": "2-"}))
-        == counts
-    )
+    assert read_counts(path) == counts
 
 
 def test_a_row_is_written_as_often_as_it_was_seen(save):
@@ -97,8 +95,31 @@ def test_vocabulary(read, save):
         read("1:2\n", vocabulary=save("oak\n\nash\n", "words"))
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "1\toak\n2\tred ash\n3\telm\n",
+        "3\telm\n1\toak\n2\tred ash\n",
+        "oak\nred ash\nelm\n",
+    ],
+)
+@pytest.mark.parametrize("corpus", ["1:2 2:1\n", "2 0:2 1:1\n", "1\n2\n2\n1 1 2\n1 2 1\n"])
+def test_a_vocabulary_may_have_ids_and_unused_last_words(read, save, words, corpus):
+    counts = read(corpus, vocabulary=save(words, "words"))
+    assert (counts.dense(), counts.category_names) == ([(2, 1, 0)], ("oak", "red ash", "elm"))
+    assert as_counts(counts, categories=2).category_names == ("oak", "red ash")
+
+
+def test_a_vocabulary_as_gensim_saves_it(read, save):
+    corpus, words = "2 0:2 1:1\n", "9\n1\tash\t4\n0\toak\t7\n"
+    assert read(corpus, vocabulary=save(words, "words")).category_names == ("oak", "ash")
+    with pytest.raises(InvalidValueError, match="lacks the id 1"):
+        read(corpus, vocabulary=save(words.replace("1\t", "2\t"), "words"))
+
+
 PIECES = [
     *"\n\n\n\n,,,;\t  ::#%\"'-.e|0011237",
+    *["count", "g__A", "index", "Length", '{"', "PK\x03\x04xl/workbook.xml", "dmref_sample,"],
     *["Total", "Taxa", "site", "n", "NA", "x1", "a", "²", "\u0663", "1e999999999", "9" * 30, "\r"],
     *["label\tGroup\tnumOtus", "Alpha= ", "Mixture= ", "NumDistr= ", "2\n2\n1\n", "1 1\n"],
     "%%MatrixMarket matrix coordinate real symmetric\n",
@@ -110,6 +131,7 @@ OPTIONS = st.sampled_from(
         *[{"format": format} for format in (None, None, *FORMATS)],
         *[{name: value} for name in ("header", "row_names") for value in (True, False)],
         *[{"totals": "drop"}, {"empty": "zero"}, {"columns": "2-"}, {"frequency": 1}],
+        *[{"trials": 1}, {"long": "1-3"}, {"samples": "columns"}],
     ]
 )
 
@@ -132,7 +154,7 @@ def test_garbage_gets_an_error_of_our_own(read, save, content, options):
             assert sum(read_mixture(path).weights) == 1
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 @given(rows=TABLES, start=st.integers(0, 80), cut=st.integers(0, 5), piece=st.sampled_from(PIECES))
 def test_a_damaged_file_gets_an_error_of_our_own(read, save, format, rows, start, cut, piece):
     write_counts(rows, path := save(""), format)

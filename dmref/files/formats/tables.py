@@ -1,103 +1,181 @@
-"""Formats with a cell for every count: CSV, TSV and mothur's `.shared` files.
-
-A mothur file has the columns label, Group and numOtus, and then the counts. Each label is one way
-to cluster the same reads, so only one label's rows are a data set.
-"""
+"""CSV and TSV: the steps from a table's rows to counts, with a stop at each ambiguity."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from dmref.counts import Counts
-from dmref.errors import TooLargeError, quote
+from dmref.distributions.count_vectors import dense
+from dmref.errors import DmrefError, TooLargeError
 from dmref.files import limits
+from dmref.files.formats import long
 from dmref.files.options import Format, Options, Reading
 from dmref.files.source import Source
-from dmref.files.table import grid
+from dmref.files.table import ambiguities, columns, grid, numbers, totals
+from dmref.files.table.columns import References, Roles
 from dmref.files.table.grid import Row, unescaped
-from dmref.files.table.layout import Table
-from dmref.files.table.reading import read, read_cells, sparse
+from dmref.files.table.layout import Table, find_table
+from dmref.files.table.numbers import Cells
 
-TABLE_OPTIONS = ("columns", "frequency", "header", "row_names", "totals", "empty", "decimal")
-HEADER = r'^[ \t"]*label[\s",;]+group[\s",;]+num[ _]?(?:otus|asvs|phylos)\b'
-LEADING = 3
-
-
-def _is_mothur(source: Source) -> bool:
-    return source.has_near_start(HEADER)
+OPTIONS = (
+    *("columns", "frequency", "trials", "long"),
+    *("header", "row_names", "totals", "empty", "decimal"),
+)
+OWN_CORNER = "dmref_sample"  # dmref writes it where a table would be ambiguous without it
 
 
-def _read_mothur(source: Source, options: Options) -> Reading:
-    mark = grid.separator(source)
-    rows = [row for row in grid.split(source, mark) if not row.is_comment]
-    start = next((i + 1 for i, row in enumerate(rows) if _is_header(row)), 0)
-    body = [row for row in rows[start:] if not _is_header(row)]
-    label = _label(source, list(dict.fromkeys(row.cells[0] for row in body)), options.label)
-    body = [row for row in body if row.cells[0] == label]
-    if short := next((row for row in body if row.reach <= LEADING), None):
-        raise source.error("needs a label, a group, numOtus and counts", short.line, short.reach)
-    header = next((r for r in reversed(rows) if _is_header(r) and r.line < body[0].line), None)
-    declared = Table(source, header, [Row(row.line, row.cells[:LEADING]) for row in body], 0)
-    widths = [width for (width,) in read_cells(declared, [2], mark, options)]
-    end = LEADING + widths[0]
-    for row, width in zip(body, widths, strict=True):
-        if width != widths[0] or not row.reach <= end <= len(row.cells):
-            message = f"the row is ragged: numOtus is {width:,} and it has {row.reach - LEADING:,}"
-            message += f" counts, where label {quote(label)} has {widths[0]:,}"
-            raise source.error(message, row.line, min(row.reach, end) + 1)
-    table = Table(source, header, [Row(row.line, row.cells[:end]) for row in body], 0)
-    values = read_cells(table, list(range(LEADING, end)), mark, options)
-    headings = header.cells[LEADING:end] if header else []
-    names = tuple(map(unescaped, headings)) if len(headings) == widths[0] else None
-    groups = tuple(map(unescaped, table.column(1)))
-    counts = Counts(sparse(values), widths[0], (1,) * len(body), groups, names)
-    return Reading(counts, [f"label {label}"])
+def _read(source: Source, options: Options) -> Reading:
+    if source.text.startswith((OWN_CORNER + ",", OWN_CORNER + "\t")):
+        mark = source.text[len(OWN_CORNER)]
+    else:
+        mark = "\t" if options.format == "tsv" else grid.separator(source)
+    return read_rows(source, grid.split(source, mark), mark, options)
 
 
-def _is_header(row: Row) -> bool:
-    return [cell.lower() for cell in row.cells[:2]] == ["label", "group"]
+def read_rows(source: Source, rows: list[Row], mark: str, options: Options) -> Reading:
+    """The table as it lies in the file, whichever way round its samples are."""
+    if _is_own_output(rows):
+        table, options = Table(source, mark, rows[0], rows[1:]), _settled(rows[0], options)
+    else:
+        table = find_table(source, rows, mark, options)
+    totals.drop_named_rows(table, options)
+    if triple := long.find(table, options):
+        return Reading(long.read(table, triple, options), table.remarks)
+    roles = columns.assign(table, options)
+    if options.row_names is None:
+        ambiguities.check_hashes(table, roles)
+    if options.samples is None and roles.trials is None:
+        ambiguities.check_orientation(table, roles)
+    special = [j for j in (roles.frequency, roles.trials) if j is not None]
+    cells = Cells(table, roles.counts + special, options)
+    counts = _named(table, roles, _unambiguous_counts(table, roles, cells, options))
+    _check_shape(table, roles, options)
+    if roles.trials is not None:
+        counts = totals.with_failures(table, roles.trials, counts, cells)
+    if roles.frequency is not None:
+        counts = replace(counts, frequencies=tuple(cells.column(roles.frequency)))
+        table.remarks.append(f"frequencies in column {table.name(roles.frequency)}")
+    return Reading(counts, table.remarks, roles.samples)
 
 
-def _label(source: Source, labels: list[str], wanted: str | None) -> str:
-    if not labels:
-        raise source.error("has no counts below its header")
-    listed = ", ".join(map(quote, labels[:20])) + ", ..." * (len(labels) > 20)
-    if wanted is None and len(labels) > 1:
-        raise source.error(
-            f"has {len(labels)} labels, which are alternatives and not more samples; "
-            f"choose one with --label: {listed}"
+def _is_own_output(rows: list[Row]) -> bool:
+    """Whether the rows are as dmref writes them: under its own corner, or under x1, x2, ..."""
+    if len(rows) < 2 or len({len(row.cells) for row in rows}) > 1:
+        return False
+    header = rows[0].cells
+    is_bare = header == _numbered(len(header)) and all("".join(r.cells).isdigit() for r in rows[1:])
+    return is_bare or header[0] == OWN_CORNER
+
+
+def _settled(header: Row, options: Options) -> Options:
+    """The options that say that every number is a count, where the user has said nothing else."""
+    has_names = header.cells[0] == OWN_CORNER
+    plain: dict[str, Any] = {
+        "header": True,
+        "row_names": has_names,
+        "totals": "keep",
+        "trials": False,
+    }
+    plain |= {"samples": "rows", "columns": range(1 + has_names, len(header.cells) + 1)}
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    return Options(**(plain | given))
+
+
+def _unambiguous_counts(table: Table, roles: Roles, cells: Cells, options: Options) -> Counts:
+    """Advice to pass --columns comes after the checks that this flag would switch off."""
+    runs = numbers.likely_counts(table, roles, cells, options)
+    likely = runs[0]
+    totals.drop_columns(table, roles, likely, cells, options)
+    counts = totals.drop_sums(table, roles, likely, cells, options)
+    if options.header is None:
+        ambiguities.check_header(table, roles, counts)
+    if options.columns is None:
+        may_have_frequencies = options.frequency is None and roles.samples == "rows"
+        # A frequency stands last more often than first, where names are the likelier cause.
+        if may_have_frequencies and len(likely) > 1:
+            ambiguities.check_frequency(table, likely, counts, len(likely) - 1)
+        if options.row_names is None and not roles.names and likely[0] == 0 and len(likely) > 1:
+            numbers.check_first_column(table, counts)
+        if may_have_frequencies and len(likely) > 1:
+            ambiguities.check_frequency(table, likely, counts, 0)
+        numbers.check_left_out(table, roles, cells, runs)
+    if options.trials is None and roles.samples == "rows" and len(likely) == 2:
+        totals.check_trials(table, likely, counts)
+    if options.columns is None and options.trials is None and len(set(counts.totals)) > 1:
+        long.check_not_long(table, likely)
+    return counts
+
+
+def _named(table: Table, roles: Roles, counts: Counts) -> Counts:
+    if roles.names:
+        levels = zip(*map(table.column, roles.names), strict=True)
+        counts = replace(counts, sample_names=tuple(unescaped(" ".join(name)) for name in levels))
+    if table.header is None:
+        return counts
+    titles = [unescaped(table.heading(j)) for j in roles.counts]
+    if roles.samples == "columns" and all(title.endswith("_num") for title in titles):
+        titles = [title.removesuffix("_num") for title in titles]  # Bracken's
+    return replace(counts, category_names=tuple(titles))
+
+
+def _check_shape(table: Table, roles: Roles, options: Options) -> None:
+    if roles.samples == "columns" and (roles.frequency, roles.trials) != (None, None):
+        message = (
+            "frequencies and trials need a sample in each row; pass --samples rows if it is so"
         )
-    if wanted is not None and str(wanted) not in labels:
-        raise source.error(f"has no label {quote(wanted)}, only {listed}")
-    return labels[0] if wanted is None else str(wanted)
+        raise table.error(message, None)
+    if roles.trials is not None and len(roles.counts) > 1 and options.columns is None:
+        first = References(table).spelled(roles.counts[0])
+        message = (
+            f"has several columns beside the trials; name the successes, as in --columns {first}"
+        )
+        raise table.error(message, None)
+    is_alone = len(roles.counts) == 1 and table.width > 1 and roles.trials is None
+    if is_alone and roles.samples == "rows" and options.samples is None:
+        raise table.error(
+            f"only column {table.name(roles.counts[0])} holds counts, and each category needs its "
+            "own; pass --samples columns if it is a single sample, or name a long table's sample, "
+            "category and count with --long",
+            None,
+        )
 
 
-def _write_table(mark: str, counts: Counts) -> str:
-    if counts.sample_names or counts.category_names:
-        # Under the corner "sample" even names that are numbers read back as names.
-        return _text(counts, ["sample"], [(name,) for name in _samples(counts)], mark)
-    return _text(counts, [], [()] * len(counts), mark)
+def _write(mark: str, counts: Counts) -> str:
+    if not (counts.sample_names or counts.category_names):
+        return dense_text(counts, [], [()] * len(counts), mark)
+    text = dense_text(counts, ["sample"], [(name,) for name in sample_names(counts)], mark)
+    with suppress(DmrefError):
+        read, _, samples = _read(Source("", text), Options())
+        if (read.rows, read.categories, samples) == (counts.rows, counts.categories, "rows"):
+            return text
+    return OWN_CORNER + text.removeprefix("sample")
 
 
-def _write_mothur(counts: Counts) -> str:
-    starts = [("unique", name, counts.categories) for name in _samples(counts)]
-    return _text(counts, ["label", "Group", "numOtus"], starts, "\t")
-
-
-def _samples(counts: Counts) -> Sequence[str]:
+def sample_names(counts: Counts) -> Sequence[str]:
     return counts.sample_names or [f"s{i + 1}" for i in range(len(counts))]
 
 
-def _text(counts: Counts, corner: list[str], starts: Sequence[Sequence[object]], mark: str) -> str:
+def _numbered(categories: int) -> list[str]:
+    return [f"x{k + 1}" for k in range(categories)]
+
+
+def dense_text(
+    counts: Counts, corner: list[str], starts: Sequence[Sequence[object]], mark: str
+) -> str:
     if len(counts) * counts.categories > limits.MAX_WRITTEN_CELLS:
         raise TooLargeError(
             f"a table of {len(counts):,} x {counts.categories:,} is past the limit of "
             f"{limits.MAX_WRITTEN_CELLS:,} cells; write a sparse format, such as ldac"
         )
-    header = counts.category_names or [f"x{k + 1}" for k in range(counts.categories)]
-    rows = ((*start, *row) for start, row in zip(starts, counts.dense(), strict=True))
+    header = counts.category_names or _numbered(counts.categories)
+    rows = (
+        (*start, *dense(row, counts.categories))
+        for start, row in zip(starts, counts.rows, strict=True)
+    )
     return grid.joined([*corner, *header], rows, mark)
 
 
-CSV = Format("table", lambda _: True, read, partial(_write_table, ","), TABLE_OPTIONS)
-TSV = CSV._replace(write=partial(_write_table, "\t"))
-MOTHUR = Format("mothur", _is_mothur, _read_mothur, _write_mothur, ("label", "empty", "decimal"))
+CSV = Format("table", lambda _: True, _read, partial(_write, ","), OPTIONS)
+TSV = CSV._replace(write=partial(_write, "\t"))

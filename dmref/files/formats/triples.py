@@ -30,7 +30,7 @@ def _is_uci(source: Source) -> bool:
     return widths == [1, 1, 1, 3] and not source.has_near_start("[,;]")
 
 
-def _is_mtx(source: Source) -> bool:
+def is_mtx(source: Source) -> bool:
     return source.has_near_start(r"^\s?%%MatrixMarket")
 
 
@@ -40,7 +40,7 @@ def _read_uci(source: Source, options: Options) -> Reading:
     return Reading(_entries(source, lines, shape, options.first_id, symmetric=False), [])
 
 
-def _read_mtx(source: Source, options: Options) -> Reading:
+def read_mtx(source: Source, options: Options) -> Reading:
     if not (banner := BANNER.search(source.text)):
         raise source.error(
             "needs a banner like '%%MatrixMarket matrix coordinate integer general'", 1
@@ -120,4 +120,4 @@ def _write(banner: str, mark: str, counts: Counts) -> str:
 _write_mtx = partial(_write, "%%MatrixMarket matrix coordinate integer general\n", " ")
 
 UCI = Format("UCI bag of words", _is_uci, _read_uci, partial(_write, "", "\n"), ("first_id",))
-MTX = Format("Matrix Market", _is_mtx, _read_mtx, _write_mtx, ("first_id",))
+MTX = Format("Matrix Market", is_mtx, read_mtx, _write_mtx, ("first_id",))

@@ -1,1 +1,1 @@
-"""The table reader: split the cells, find the header, sort the columns, rule out ambiguity."""
+"""The parts of the table reader. `formats/tables.py` has their order."""

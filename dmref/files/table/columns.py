@@ -1,127 +1,210 @@
-"""The role of each column of a table: names, counts, frequencies, or text to pass over."""
+"""The role of each column of a table, and which way round the table is."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import groupby
 
 from dmref.errors import quote
 from dmref.files.numerals import is_number, is_word
 from dmref.files.options import Options
+from dmref.files.table import headings
 from dmref.files.table.grid import SAMPLED_LINES
-from dmref.files.table.headings import CORNERS, NOTES, are_siblings, says
+from dmref.files.table.headings import CORNERS, NOTES, says
 from dmref.files.table.layout import Table
 
 
-class Roles(NamedTuple):
-    names: int | None
+@dataclass
+class Roles:
+    names: list[int]  # several for an index of several levels
     counts: list[int]
+    text: list[int]
     frequency: int | None
+    trials: int | None
+    samples: str  # "rows" or "columns"
 
 
-def assign(table: Table, options: Options, remarks: list[str]) -> Roles:
-    frequency = None if options.frequency is None else _column(table, options.frequency)
-    if options.columns is not None:
-        counts = [j for j in _chosen(table, options.columns) if j != frequency]
-        others = sorted(set(range(table.width)) - {*counts, frequency})
-        return Roles(_name_column(table, others, options.row_names), counts, frequency)
-    free = [j for j in range(table.width) if j != frequency and not _is_blank(table, j)]
-    names = _name_column(table, free, options.row_names)
-    text = {j for j in free if j != names and _is_text(table, j)}
-    counts = [j for j in free if j != names and j not in text]
-    for j in text | {names or 0}:
-        if counts and counts[0] < j < counts[-1]:
-            after = table.number(min(k for k in counts if k > j))
-            raise table.error(
-                "text stands between columns of numbers, so some may not be counts; "
-                f"name those that are, as in --columns {after}-{table.number(counts[-1])}",
-                table.body[0],
-                j,
-            )
-    if text:
-        listed = ", ".join(map(table.name, sorted(text)[:5])) + ", ..." * (len(text) > 5)
-        remarks.append(f"ignored the text in column{'s' * (len(text) > 1)} {listed}")
-    return Roles(names, counts, frequency)
+def assign(table: Table, options: Options) -> Roles:
+    find = References(table)
+    frequency = None if options.frequency is None else find.column(options.frequency)
+    trials = find.column(options.trials) if options.trials else None
+    chosen = None if options.columns is None else find.columns(options.columns)
+    taken = {frequency, trials, *(chosen or ())}
+    free = [j for j in range(table.width) if j not in taken and not is_blank(table, j)]
+    names = _name_columns(table, free, options)
+    free = [j for j in free if j not in names]
+    text = [j for j in free if is_text(table, j)]
+    is_turned = trials is None and _has_categories_in_rows(table, names, free)
+    samples = options.samples or ("columns" if is_turned else "rows")
+    if chosen is not None:
+        counts = [j for j in chosen if j not in (frequency, trials)]
+        return Roles(names, counts, text, frequency, trials, samples)
+    counts = _without(table, free, text, "the text in {}")
+    counts = _without(table, counts, list(filter(table.lacks_heading, counts)), "the unnamed {}")
+    if samples == "columns":
+        counts = _without(table, counts, _annotations(table, counts), "the annotations in {}")
+    elif table.heading(0) == "index":
+        counts = _without(table, counts, _qiime_metadata(table, counts), "the metadata in {}")
+    return Roles(names, counts, text, frequency, trials, samples)
 
 
-def _is_blank(table: Table, column: int) -> bool:
-    heading = table.heading(column)
-    return not any(table.column(column)) and (not heading or says(heading, f"{NOTES}|{CORNERS}"))
+def _without(table: Table, columns: list[int], ignored: list[int], what: str) -> list[int]:
+    if ignored:
+        table.remarks.append(f"ignored {what.format(table.names(ignored))}")
+    return sorted(set(columns) - set(ignored))
 
 
-def _is_text(table: Table, column: int) -> bool:
-    """Words with no number among them. A column that has both is counts with a typing error."""
-    cells, heading = table.column(column), table.heading(column)
-    if all(map(str.isdigit, cells[:3])):
+def is_blank(table: Table, column: int) -> bool:
+    if any(row.cells[column] for row in table.body):
         return False
+    return not table.heading(column) or says(table.heading(column), f"{NOTES}|{CORNERS}")
+
+
+def is_text(table: Table, column: int) -> bool:
+    """Words with no number among them. A column that has both is counts with a typing error."""
+    heading = table.heading(column)
+    if all(map(is_number, table.column(column, 3))):
+        return False
+    cells = set(table.column(column))
     if any(map(is_number, cells)):
         return says(heading, NOTES) and any(map(is_word, cells))
-    return any(map(is_word, cells)) and not are_siblings(heading, table.heading(column - 1))
+    return any(map(is_word, cells)) and not headings.are_siblings(
+        heading, table.heading(column - 1)
+    )
 
 
-def _name_column(table: Table, free: list[int], wanted: bool | None) -> int | None:
-    """The first column if it holds names, or else a column of text with no name twice."""
-    if wanted is not None:
-        return 0 if wanted else None
-    if 0 in free and _starts_with_names(table):
-        return 0
-    texts = (j for j in free if _is_text(table, j) and not says(table.heading(j), NOTES))
-    return next((j for j in texts if _is_distinct(table.column(j))), None)
-
-
-def _starts_with_names(table: Table) -> bool:
-    cells, corner = table.column(0), table.heading(0)
-    if sum(map(is_word, cells[:SAMPLED_LINES])) > sum(map(is_number, cells[:SAMPLED_LINES])):
-        return True
-    is_titled = table.header is not None and (not corner or says(corner, CORNERS))
-    return is_titled and (_is_distinct(cells) or any(map(is_word, cells)))
-
-
-def _is_distinct(cells: Sequence[object]) -> bool:
+def is_distinct(cells: Sequence[object]) -> bool:
     return len(set(cells)) == len(cells)
 
 
-def _chosen(table: Table, columns: str | Sequence[str | int]) -> list[int]:
-    """The columns in a list such as "boys,girls" or "2-9,12-"."""
-    places = _places(table)
-    if isinstance(columns, str):
-        columns = [columns] if _key(columns) in places else columns.split(",")
-    chosen: list[int] = []
-    for item in columns:
-        span = re.fullmatch(r"([0-9]{1,9})-([0-9]{0,9})", str(item).strip())
-        if span and span[0] not in places:
-            last = _column(table, int(span[2])) if span[2] else table.width - 1
-            chosen += range(_column(table, int(span[1])), last + 1)
-        else:
-            chosen.append(_column(table, item, places))
-    if not _is_distinct(chosen):
-        raise table.error(f"--columns {quote(columns)} names a column twice", None)
-    return chosen
+def _name_columns(table: Table, free: list[int], options: Options) -> list[int]:
+    """The first column if it holds names, or else a column of text with no name twice."""
+    if options.row_names is False:
+        return []
+    # The index of pandas or R has no heading. If it only numbers the rows, names may follow it.
+    first = next((j for j in range(table.width) if not table.lacks_heading(j)), table.width)
+    index = [j for j in free if j < first]
+    is_numbering = all(is_number(cell) for j in index for cell in table.column(j, SAMPLED_LINES))
+    if is_numbering and first in free and _holds_names(table, first, options):
+        is_telling = says(table.heading(first), CORNERS) or is_distinct(table.column(first))
+        return [first] if is_telling or not index else index
+    if index or options.row_names:
+        return index or [0]
+    texts = (j for j in free if is_text(table, j) and not says(table.heading(j), NOTES))
+    return next(([j] for j in texts if is_distinct(table.column(j))), [])
+
+
+def _holds_names(table: Table, column: int, options: Options) -> bool:
+    start = table.column(column, SAMPLED_LINES)
+    if sum(map(is_word, start)) > sum(map(is_number, start)):
+        return True
+    if table.header_may_be_prose or not says(table.heading(column), CORNERS):
+        return False
+    cells = table.column(column)
+    return options.columns is not None or is_distinct(cells) or any(map(is_word, cells))
+
+
+def _has_categories_in_rows(table: Table, names: list[int], others: list[int]) -> bool:
+    """The heading over the names says so; or it is just "name", and an id of taxa is beside it."""
+    corner = table.heading(names[0]) if names else ""
+    if says(corner, "name") and others:
+        return says(table.heading(others[0]), headings.CATEGORY_IDS)
+    return says(corner, headings.CATEGORIES)
+
+
+def _annotations(table: Table, columns: list[int]) -> list[int]:
+    """The columns that describe a gene or taxon, where each of the others is a sample."""
+    titles = set(table.header.cells if table.header else ())
+    meaning = headings.ANNOTATIONS
+    if any(says(title, headings.CHROMOSOME) for title in titles):
+        meaning += f"|{headings.CHROMOSOME}|{headings.POSITIONS}"
+    # Bracken gives each sample two columns, NAME_num and NAME_frac.
+    shares = {title.removesuffix("_num") + "_frac" for title in titles if title.endswith("_num")}
+    return [j for j in columns if table.heading(j) in shares or says(table.heading(j), meaning)]
+
+
+def _qiime_metadata(table: Table, columns: list[int]) -> list[int]:
+    """QIIME's table of one taxonomic level has the taxa first, and then the samples' metadata."""
+    others = beside_taxa(table, columns)
+    return others if columns[: len(columns) - len(others)] + others == columns else []
+
+
+def beside_taxa(table: Table, columns: list[int]) -> list[int]:
+    """The columns before and after an unbroken run of taxa that are named by their lineage."""
+    taxa = {j for j in columns if headings.is_lineage(table.heading(j))}
+    if taxa:
+        taxa |= {j for j in columns if says(table.heading(j), headings.UNASSIGNED)}
+    if len(taxa) < 2:
+        return []
+    first, last = min(taxa), max(taxa)
+    others = [j for j in columns if j not in taxa]
+    return [] if any(first < j < last for j in others) else others
+
+
+class References:
+    """Reads and writes columns as flags spell them: by name, number or range."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.places: dict[str, list[int]] = {}
+        for j, name in enumerate(table.header.cells if table.header else []):
+            self.places.setdefault(_key(name), []).append(j)
+
+    def columns(self, listed: str | Sequence[str | int]) -> list[int]:
+        """The columns in a list such as "boys,girls" or "2-9,12-"."""
+        if isinstance(listed, str):
+            listed = [listed] if _key(listed) in self.places else listed.split(",")
+        chosen: list[int] = []
+        for item in listed:
+            span = re.fullmatch(r"([0-9]{1,9})-([0-9]{0,9})", str(item).strip())
+            if span and span[0] not in self.places:
+                last = self.column(int(span[2])) if span[2] else self.table.width - 1
+                chosen += range(self.column(int(span[1])), last + 1)
+            else:
+                chosen.append(self.column(item))
+        if len(set(chosen)) < len(chosen):
+            raise self.table.error(f"the list {quote(listed)} names a column twice", None)
+        return chosen
+
+    def column(self, wanted: str | int) -> int:
+        """The column with this name, or else with this number, from 1."""
+        table, text = self.table, str(wanted).strip()
+        named = self.places.get(_key(text), []) if isinstance(wanted, str) else []
+        named = [j for j in named if table.heading(j) == text] or named
+        if len(named) > 1:
+            message = f"several columns are named {quote(text)}; give a number"
+            raise table.error(message, table.header)
+        if named:
+            return named[0]
+        first, last = table.number(0), table.number(table.width - 1)
+        if re.fullmatch("[0-9]{1,9}", text) and first <= int(text) <= last:
+            return int(text) - first
+        names = f", named {quote(table.header.cells)}" if table.header else ""
+        raise table.error(f"has no column {quote(wanted)}, only {first} to {last}{names}", None)
+
+    def spelled(self, column: int) -> str:
+        """What to type for this column. It needs no quotes in a shell."""
+        heading = self.table.heading(column)
+        if heading.isidentifier() and len(self.places[_key(heading)]) == 1:
+            return heading
+        return self._unlike_a_heading(str(self.table.number(column)))
+
+    def spelled_ranges(self, columns: Sequence[int]) -> str:
+        ranges = []
+        for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
+            numbers = [self.table.number(column) for _, column in run]
+            text = f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
+            ranges.append(self._unlike_a_heading(text))
+        return ",".join(ranges)
+
+    def _unlike_a_heading(self, text: str) -> str:
+        """A heading such as 2 or 2-4 would win over the position, but 02 and 02-4 are the same."""
+        while text in self.places:
+            text = "0" + text
+        return text
 
 
 def _key(name: str) -> str:
     """A name as it would be typed, whatever its case and however its accents are stored."""
     return unicodedata.normalize("NFKC", name).casefold()
-
-
-def _places(table: Table) -> dict[str, list[int]]:
-    places: dict[str, list[int]] = {}
-    for j, name in enumerate(table.header.cells if table.header else []):
-        places.setdefault(_key(name), []).append(j)
-    return places
-
-
-def _column(table: Table, wanted: str | int, places: dict[str, list[int]] | None = None) -> int:
-    """The column with this name, or else with this number, from 1."""
-    text = str(wanted).strip()
-    named = (places or _places(table)).get(_key(text), []) if isinstance(wanted, str) else []
-    named = [j for j in named if table.heading(j) == text] or named
-    if len(named) > 1:
-        raise table.error(f"several columns are named {quote(text)}; give a number", table.header)
-    if named:
-        return named[0]
-    first, last = table.number(0), table.number(table.width - 1)
-    if re.fullmatch("[0-9]{1,9}", text) and first <= int(text) <= last:
-        return int(text) - first
-    names = f", named {quote(table.header.cells)}" if table.header else ""
-    raise table.error(f"has no column {quote(wanted)}, only {first} to {last}{names}", None)

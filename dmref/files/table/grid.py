@@ -3,25 +3,27 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from dmref.files.numerals import DECIMAL, is_well_formed
+from dmref.files.numerals import DECIMAL, Parsed, is_well_formed
 from dmref.files.source import Source
 
 SEPARATORS = ",\t;|"
 SAMPLED_LINES, SAMPLED_CHARACTERS = 100, 2_000
+BETWEEN_TABS = re.compile(r"[^,;|\s] *\t *\d+ *(?:\t|$)")
 FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    quotes: int = 0  # how many of its cells are quoted, if the first is
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith("#")
+        return self.cells[0][:2] in ("%", "% ") or self.cells[0].startswith("#")
 
     @property
     def filled(self) -> int:
@@ -37,9 +39,13 @@ class Row(NamedTuple):
 
 
 def separator(source: Source) -> str:
-    """The separator that leaves the most characters in cells that are numbers."""
+    """A tab if numbers stand between tabs, or else what leaves the most digits in numbers."""
+    lines = [line for _, line in islice(source.lines(comments=""), SAMPLED_LINES)]
+    # Other separators may abound within the cells, as in featureCounts' lists of exons.
+    if 2 * sum(bool(BETWEEN_TABS.search(line)) for line in lines) >= len(lines):
+        return "\t"
     scores = dict.fromkeys(SEPARATORS + " ", 0)
-    for _, line in islice(source.lines(comments=""), SAMPLED_LINES):
+    for line in [line for line in lines if not line.startswith(("# ", "% "))] or lines:
         start = line[:SAMPLED_CHARACTERS]
         found = {mark: _numeric_length(start, mark) for mark in SEPARATORS}
         # "Day 1,4,5" has a number between spaces too, but only in a name.
@@ -58,28 +64,35 @@ def _numeric_length(line: str, mark: str) -> int:
 def split(source: Source, mark: str) -> list[Row]:
     """The rows that are not empty, with no spaces around their cells."""
     source.check_rows()
-    lines: Iterable[str] = source.raw_lines()
-    if mark == " ":
-        lines = (line.strip().replace("\t", " ") for line in lines)
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    pending: list[str] = []  # the lines of the row that is being read
+
+    def lines() -> Iterator[str]:
+        for raw in source.raw_lines():
+            pending.append(raw.strip().replace("\t", " ") + "\n" if mark == " " else raw)
+            yield pending[-1]
+
+    stripped = Parsed(str.strip)  # so that equal cells share one string
     rows: list[Row] = []
     line = 1
     try:
-        for cells in reader:
-            if reader.line_num > line or (cells and "\n" in cells[-1]):
+        for cells in csv.reader(lines(), delimiter=mark, skipinitialspace=True):
+            if len(pending) > 1:
                 _check_quotes(source, line, cells, mark)
-            if any(stripped := list(map(str.strip, cells))):
-                rows.append(Row(line, stripped))
-            line = reader.line_num + 1
+            if any(cells := list(map(stripped.__getitem__, cells))):
+                quotes = pending[0].count('"') // 2 if pending[0].startswith('"') else 0
+                rows.append(Row(line, cells, quotes))
+            line += len(pending)
+            pending.clear()
     except csv.Error as error:
         raise source.error(f"is not a table: {error}; is a quote left open?", line) from None
     return rows
 
 
 def _check_quotes(source: Source, line: int, cells: list[str], mark: str) -> None:
-    """A name may hold a line break, but one that holds counts has swallowed rows."""
+    """A name may hold a line break, but one with a row's worth of cells has swallowed a row."""
     for column, cell in enumerate(cells, 1):
-        if mark == " " or ("\n" in cell and re.search(rf"{re.escape(mark)}\s*\d", cell)):
+        has_counts = re.search(rf"{re.escape(mark)}\s*\d", cell)
+        if "\n" in cell and has_counts and cell.count(mark) >= len(cells) - 1:
             raise source.error("a quote opens here and is not closed on its line", line, column)
 
 

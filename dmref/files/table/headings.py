@@ -1,39 +1,122 @@
-"""What the name of a row or column says about its contents."""
+"""What the name of a row or column says about its contents.
+
+Each constant is a pattern for `says`, which ignores case and reads punctuation as a space.
+"""
 
 import re
+from collections.abc import Sequence
 
 _SUFFIX = r"(?: ?(?:id|name|no|nr|num|number|code))?"
 
+# Headings over names.
+CATEGORY_IDS = (
+    r"(?:ncbi )?tax(?:on|onomy)? ?id|gene ?(?:id|name|symbol)"
+    r"|(?:ensembl|entrez)(?: ?gene)?(?: ?id)?|clade name|representative sequence"
+)
 CATEGORIES = (
     r"(?:tax(?:a|on)|z?otus?|asvs?|features?|species|genus|genera|genes?|words?|terms?|tokens?"
-    rf"|alleles?|categor(?:y|ies)){_SUFFIX}"
+    rf"|alleles?|categor(?:y|ies)){_SUFFIX}|{CATEGORY_IDS}"
+)
+LIKELY_CATEGORIES = (
+    r"(?:taxonomy|(?:consensus ?)?lineage|classification|kingdom|phylum|transcripts?|target|symbol"
+    r"|mirnas?|sgrnas?|guides?|peaks?|pathways?|ko|k ?mers?|chr|chrom|chromosome|seqnames|strand)"
+    + _SUFFIX
 )
 SAMPLES = (
     r"(?:samples?|sites?|plots?|subjects?|patients?|docs?|documents?|populations?|pop|groups?"
-    rf"|litters?|replicates?|rows?|obs|observations?|index|years?|id|name|unnamed 0){_SUFFIX}"
-    r"|.+ (?:id|no)"
+    rf"|litters?|replicates?|obs|observations?|years?|cells?|(?:cell )?barcodes?){_SUFFIX}"
 )
-CORNERS = f"{CATEGORIES}|{SAMPLES}"
+CORNERS = rf"{CATEGORIES}|{SAMPLES}|(?:rows?|index|id|name){_SUFFIX}|.+ (?:id|no)"
+
+# Headings over numbers that are not counts of a category.
 ATTRIBUTES = (
-    rf"{CORNERS}|age|sex|date|time|day|week|month|dose|batch|class|label|treatment|num ?otus"
+    rf"{CORNERS}|(?:age|date|time|day|week|month|dose)s?(?: (?:since|after|post|in|at) .+)?|sex"
+    r"|batch|class|label|treatment|num ?otus|rep|run|lane|plate|block|visit|time ?point|level \d"
+    r"|(?:gene )?length|start|end|pos|position|ph|bmi|temperature|elevation|latitude|longitude"
 )
 NOTES = r"taxonomy|(?:consensus ?)?lineage|notes?|comments?|remarks?|description"
 TOTALS = r"(?:.+ |sub|row|col)?totals?|totals? .+|sums?|mean|average"
-TRIALS = r"n|trials|size|depth"
+TRIALS = r"n|(?:n |num )?trials|(?:sample |litter )?size|depth|coverage|attempts|at bats|tested"
 FREQUENCIES = r"freq|frequency|frequencies|weights?|times|multiplicity"
-NUMBERED_TAXA = r"(?:z?otu|asv) ?\d+"
+COUNTS = r"(?:read |umi )?counts?|n|reads|abundance|value|freq|frequency|number"
+
+# What featureCounts, Bracken, taxpasta and their kin say about a gene or taxon, beside its counts.
+ANNOTATIONS = (
+    rf"{CATEGORY_IDS}|(?:gene |transcript |effective ?)?length|strand|taxonomy lvl|rank|confidence"
+    r"|(?:id|rank) lineage|kraken assigned reads|added reads|fraction total reads"
+)
+CHROMOSOME, POSITIONS = r"chr|chrom|chromosome|seqnames", r"start|end|stop|width"
+
+# Names that give away what they name.
+CATEGORY_NAMES = (
+    r"(?:z?otu|asv|denovo|gene|taxon) ?\d+|ens[a-z]*[gt]\d{6,}.*|fbgn\d+|at[1-5]g\d{5}|k\d{5}"
+    r"|(?:\w{3} )?mir \d.*|[0-9a-f]{32}|[acgt]{50,}"
+)
+SAMPLE_NAMES = (
+    r"(?:.* )?[acgt]{12,24}(?: .*)?|.* (?:bam|sam|fastq|fq)(?: gz)?|(?:[sed]rr|gsm)\d+.*|tcga .*"
+    r"|(?:sample|cell|patient|subject|doc) ?(?:\d+|[a-z])|s ?\d+"
+)
+UNASSIGNED = r"unassigned|unclassified|unknown|others?"
+PROSE = r"counts?|table|data|matrix|of|in|the|per|by|for|from|and|with"
+
+# Two outcomes of one trial, so that neither can be the number of trials.
+OUTCOMES = (
+    (r"(?:n )?success(?:es)?|pass(?:ed|es)?", r"(?:n )?fail(?:ures?|ed|s)?"),
+    (r"hits?", r"miss(?:es)?"),
+    (r"wins?", r"loss(?:es)?"),
+    (r"heads?", r"tails?"),
+    (r"yes|true", r"no|false"),
+    (r"dead|died", r"alive|survived"),
+    (r"ref(?: ?counts?)?", r"alt(?: ?counts?)?"),
+    (r"boys|males?|men", r"girls|females?|women"),
+    (r"pos|positives?|present", r"neg|negatives?|absent"),
+    (r"right|correct", r"wrong"),
+)
 
 
 def says(name: str, meaning: str) -> bool:
-    """Whether a name is one of those above, whatever its case and punctuation.
+    """Whether a name is one of those above.
 
     >>> says("#OTU ID", CATEGORIES), says("Sample_ID", SAMPLES), says("oak", CORNERS)
     (True, True, False)
     """
-    return bool(re.fullmatch(meaning, re.sub(r"[\W_]+", " ", name[:100]).strip().lower()))
+    return bool(re.fullmatch(meaning, _words(name)))
+
+
+def most_say(names: Sequence[str], meaning: str) -> bool:
+    return 2 * sum(says(name, meaning) for name in names[:100]) > len(names[:100])
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name[:100]).strip().lower()
+
+
+def is_absent(heading: str) -> bool:
+    """Whether a heading is empty, or is what pandas or R puts in place of an empty one."""
+    return bool(re.fullmatch(r"|Unnamed: [\d.]+|\.\.\.\d+", heading))
+
+
+def is_lineage(name: str) -> bool:
+    """Whether a name is a taxon as QIIME spells it: g__Prevotella, or Bacteria;Firmicutes."""
+    return bool(re.search(r"^(?:[a-zA-Z]|D_\d+)__|\w;\s?\w", name))
 
 
 def are_siblings(first: str, second: str) -> bool:
     """Whether two names differ only in a number, as x1 and x2 do."""
     stem = first.rstrip("0123456789")
     return stem not in ("", first, second) and stem == second.rstrip("0123456789")
+
+
+def are_opposites(first: str, second: str) -> bool:
+    """Whether two names are the two outcomes of a trial.
+
+    >>> are_opposites("Alive", "dead"), are_opposites("sold", "not_sold"), are_opposites("AB", "H")
+    (True, True, False)
+    """
+    for one, other in ((first, second), (second, first)):
+        negation = rf"(?:not?|non|un|in) ?{re.escape(_words(one))}"
+        if one and says(other, negation):
+            return True
+        if any(says(one, this) and says(other, that) for this, that in OUTCOMES):
+            return True
+    return False

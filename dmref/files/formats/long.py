@@ -1,0 +1,122 @@
+"""Long tables, with a row for each sample and category, and one column of counts."""
+
+from itertools import product
+from typing import NamedTuple
+
+from dmref.counts import Counts
+from dmref.errors import DmrefError, quote
+from dmref.files.options import Options
+from dmref.files.table import headings, totals
+from dmref.files.table.columns import References, is_blank, is_distinct, is_text
+from dmref.files.table.grid import unescaped
+from dmref.files.table.headings import says
+from dmref.files.table.layout import Table
+from dmref.files.table.numbers import MAX_SUSPECTED_NAMES, Cells
+
+
+class Columns(NamedTuple):
+    sample: int
+    category: int
+    counts: int
+
+
+def find(table: Table, options: Options) -> Columns | None:
+    """The three columns, if `--long` gives them, or if the table is long and its headings do."""
+    if options.long is not None:
+        if len(chosen := References(table).columns(options.long)) != 3:
+            raise table.error("--long takes three columns: sample, category and count", None)
+        return Columns(*chosen)
+    is_wide = (options.columns, options.frequency, options.trials) != (None, None, None)
+    if is_wide or not 3 <= table.width <= MAX_SUSPECTED_NAMES:
+        return None
+    used = _used_columns(table)
+    labels = [j for j in used if is_text(table, j) or says(table.heading(j), headings.ATTRIBUTES)]
+    numbers = [j for j in used if j not in labels]
+    samples = [j for j in labels if says(table.heading(j), headings.SAMPLES)]
+    categories = [j for j in labels if says(table.heading(j), headings.CATEGORIES)]
+    named = [j for j in numbers if says(table.heading(j), headings.COUNTS)]
+    pairs = [pair for pair in product(samples, categories) if _repeats(table, pair[0])]
+    if pairs and (len(numbers) == 1 or named):
+        distinct = [pair for pair in pairs if is_distinct(_pairs(table, *pair))]
+        columns = Columns(*(distinct or pairs)[0], (named or numbers)[0])
+        if len(numbers) > 1 or (len(labels) > 2 and not distinct):
+            raise _question(table, [columns], numbers)
+        return columns
+    if len(numbers) != 1 or len(labels) != 2 or not all(_repeats(table, j) for j in labels):
+        return None
+    orders = [Columns(labels[0], labels[1], numbers[0]), Columns(labels[1], labels[0], numbers[0])]
+    fitting = [c for c in orders if c.sample not in categories and c.category not in samples]
+    if len(fitting) != 1:
+        raise _question(table, orders, numbers)
+    return fitting[0]
+
+
+def check_not_long(table: Table, columns: list[int]) -> None:
+    """Three columns, where the first two take each pair of values once, may be a long table too."""
+    if table.width > 4 or len(used := _used_columns(table)) != 3 or len(table.body) < 4:
+        return
+    pairs = _pairs(table, *used[:2])
+    if not (is_distinct(pairs) and _repeats(table, used[0]) and _repeats(table, used[1])):
+        return
+    in_order = sorted(pairs, key=lambda pair: [(len(cell), cell) for cell in pair])
+    is_listed = table.header is None and len(pairs) >= 6 and pairs == in_order
+    if is_listed or says(table.heading(used[2]), headings.COUNTS):
+        raise _question(table, [Columns(*used)], columns)
+
+
+def _used_columns(table: Table) -> list[int]:
+    return [j for j in range(table.width) if not (is_blank(table, j) or table.lacks_heading(j))]
+
+
+def _repeats(table: Table, column: int) -> bool:
+    return not is_distinct(table.column(column))
+
+
+def _pairs(table: Table, first: int, second: int) -> list[tuple[str, str]]:
+    return [(row.cells[first], row.cells[second]) for row in table.body]
+
+
+def _question(table: Table, choices: list[Columns], numbers: list[int]) -> DmrefError:
+    find = References(table)
+    ways = [
+        f"--long {','.join(map(find.spelled, columns))} to add up the counts of each sample in "
+        f"column {table.name(columns.sample)} and category in column {table.name(columns.category)}"
+        for columns in choices
+    ]
+    if len(numbers) > 1:
+        ways.append(f"--columns {find.spelled_ranges(numbers)} if each row is a sample")
+    return table.error(
+        f"may be a long table, with one count a row; pass {', or '.join(ways)}", None
+    )
+
+
+def read(table: Table, columns: Columns, options: Options) -> Counts:
+    """Samples and categories come in the order of their first rows. Repeated pairs add up."""
+    for column in columns[:2]:
+        _drop_totals(table, column, options)
+    rows: dict[str, dict[int, int]] = {}
+    places: dict[str, int] = {}
+    counts = Cells(table, [columns.counts], options).column(columns.counts)
+    for line, count in zip(table.body, counts, strict=True):
+        sample, category = line.cells[columns.sample], line.cells[columns.category]
+        if not (sample and category):
+            blank = columns.category if sample else columns.sample
+            raise table.error("the cell is empty, where a name is due", line, blank)
+        row, k = rows.setdefault(sample, {}), places.setdefault(category, len(places))
+        if count:
+            row[k] = row.get(k, 0) + count
+    table.remarks.append(f"long table with samples in column {table.name(columns.sample)}")
+    if repeated := len(counts) - len(set(_pairs(table, *columns[:2]))):
+        table.remarks.append(f"added up {repeated:,} repeated pair{'s' * (repeated > 1)}")
+    samples, categories = (tuple(map(unescaped, names)) for names in (rows, places))
+    return Counts(tuple(rows.values()), len(places), (1,) * len(rows), samples, categories)
+
+
+def _drop_totals(table: Table, column: int, options: Options) -> None:
+    names = dict.fromkeys(table.column(column))
+    if options.totals == "keep" or len(names) > MAX_SUSPECTED_NAMES:
+        return
+    for name in (name for name in names if says(name, headings.TOTALS)):
+        first = next(row for row in table.body if row.cells[column] == name)
+        totals.drop(table, options, first, None, f"is named {quote(name)}")
+        table.body[:] = [row for row in table.body if row.cells[column] != name]
