@@ -146,7 +146,9 @@ def _alphas(plots: Any, arguments: argparse.Namespace) -> Drawing:
     if arguments.data:
         names = reading.read(arguments.data, arguments, like=mixture).category_names or names
     elif arguments.vocabulary:
-        names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))
+        names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))[
+            : mixture.categories
+        ]
     style = {"top": arguments.top, "surface": arguments.surface, "view": arguments.view}
     return partial(plots.plot_alphas, mixture, names, **style)
 

@@ -75,10 +75,11 @@ def read(
     """
     options = Options(**{name: getattr(arguments, name) for name in FLAGS})
     with Meter(f"reading {path}"):
+        name = "standard input" if path == "-" else path
+    with Meter(f"reading {name}"):
         counts, remarks, _ = read_with_remarks(path, options)
     if any("\\x" in name for name in (counts.sample_names or ()) + (counts.category_names or ())):
         remarks.append("some names are not UTF-8 (--encoding cp1252 may mend them)")
-    name = "standard input" if path == "-" else path
     print(f"{name}: {', '.join([_shape(counts), *remarks])}", file=sys.stderr)
     if like is None:
         return counts

@@ -103,6 +103,11 @@ CASES = [
         [(4, 1), (4, 6), (3, 2)],
         after([1, 6, 2], after([4, 4, 3])),
     ),
+    (
+        csv("block salt a b", before([5, 10, 5, 10], [*OUTCOMES, (1, 1)]), "ppqq"),
+        [*OUTCOMES, (1, 1)],
+        before([5, 10, 5, 10], [*OUTCOMES, (1, 1)]),
+    ),
     (csv("day night", OUTCOMES), OUTCOMES),
     # Frequencies.
     (csv("a b c seen", after([6, 2, 1])), ROWS, after([6, 2, 1])),
@@ -132,6 +137,11 @@ CASES = [
         "site,taxon,reads,m\np,a,5,3\np,b,2,3\nq,a,1,8\n",
         [(5, 2), (1, 0)],
         [(5, 3), (2, 3), (1, 8)],
+    ),
+    (
+        "site,Var2,Freq\np,8,5\np,6,2\nq,6,1\nq,8,9\n",
+        [(5, 2), (9, 1)],
+        [(8, 5), (6, 2), (6, 1), (8, 9)],
     ),
     # Cells, ids and parts.
     (NAMED.replace("0", ""), ROWS),

@@ -51,7 +51,7 @@ def find(table: Table, options: Options) -> Columns | None:
     return fitting[0]
 
 
-def check_not_long(table: Table, columns: list[int]) -> None:
+def check_not_long(table: Table, columns: list[int], has_one_count: bool) -> None:
     """Three columns, where the first two take each pair of values once, may be a long table too."""
     if table.width > 4 or len(used := _used_columns(table)) != 3 or len(table.body) < 4:
         return
@@ -60,7 +60,9 @@ def check_not_long(table: Table, columns: list[int]) -> None:
         return
     in_order = sorted(pairs, key=lambda pair: [(len(cell), cell) for cell in pair])
     is_listed = table.header is None and len(pairs) >= 6 and pairs == in_order
-    if is_listed or says(table.heading(used[2]), headings.COUNTS):
+    last = table.heading(used[2])
+    is_named = says(last, headings.COUNTS) and not says(last, headings.TRIALS)
+    if has_one_count or is_listed or is_named:
         raise _question(table, [Columns(*used)], columns)
 
 

@@ -92,6 +92,8 @@ def _unambiguous_counts(table: Table, roles: Roles, cells: Cells, options: Optio
     if options.header is None:
         ambiguities.check_header(table, roles, counts)
     if options.columns is None:
+        if roles.trials is None and roles.frequency is None and len(set(counts.totals)) > 1:
+            long.check_not_long(table, roles.counts, len(likely) == 1 < len(roles.counts))
         may_have_frequencies = options.frequency is None and roles.samples == "rows"
         # A frequency stands last more often than first, where names are the likelier cause.
         if may_have_frequencies and len(likely) > 1:
@@ -103,8 +105,6 @@ def _unambiguous_counts(table: Table, roles: Roles, cells: Cells, options: Optio
         numbers.check_left_out(table, roles, cells, runs)
     if options.trials is None and roles.samples == "rows" and len(likely) == 2:
         totals.check_trials(table, likely, counts)
-    if options.columns is None and options.trials is None and len(set(counts.totals)) > 1:
-        long.check_not_long(table, likely)
     return counts
 
 

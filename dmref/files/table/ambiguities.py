@@ -14,7 +14,7 @@ from dmref.files.table import headings
 from dmref.files.table.columns import References, Roles, is_distinct
 from dmref.files.table.grid import SAMPLED_LINES
 from dmref.files.table.headings import most_say, says
-from dmref.files.table.layout import Table
+from dmref.files.table.layout import Table, is_counting
 from dmref.files.table.numbers import is_numbering
 
 
@@ -36,10 +36,11 @@ def check_header(table: Table, roles: Roles, counts: Counts) -> None:
     else:
         # Numbers after an empty corner may be counts after an empty cell.
         row = table.header
-        is_bare = not row.cells[0] and not row.quotes and all(map(is_number, row.cells[1:]))
-        has_gaps = any("" in other.cells for other in table.body)
+        is_bare = not row.cells[0] and not row.quotes and "".join(row.cells).isdigit()
+        has_gaps = is_bare and any("" in other.cells for other in table.body)
         is_unnamed = all(map(is_number, filter(None, table.column(0))))
-        is_ambiguous = is_bare and is_unnamed and (has_gaps or not _is_index(table))
+        is_pandas = is_counting(table.column(0)) or is_counting(row.cells[1:])
+        is_ambiguous = is_bare and is_unnamed and (has_gaps or not is_pandas)
     if is_ambiguous:
         flags = "--no-header" if row.cells[0] else "--no-header --empty zero"
         raise table.error(
@@ -47,12 +48,6 @@ def check_header(table: Table, roles: Roles, counts: Counts) -> None:
             f"pass --header if it is, or {flags} if it holds counts",
             row,
         )
-
-
-def _is_index(table: Table) -> bool:
-    """Whether the rows or the columns are numbered in order, as pandas does by default."""
-    lists = table.column(0), [table.heading(j) for j in range(1, table.width)]
-    return any(names == [str(i + n) for i in range(len(names))] for names in lists for n in (0, 1))
 
 
 def _is_like_header(first: tuple[int, ...], counts: Counts) -> bool:
@@ -119,15 +114,16 @@ def check_frequency(table: Table, columns: list[int], counts: Counts, place: int
         return
     if says(table.heading(column), headings.FREQUENCIES) or _lists_outcomes(counts, place):
         find = References(table)
-        ways = [f"--columns {find.spelled_ranges(columns)} if it holds counts"]
-        if len(columns) > 2:
-            ways.insert(0, f"--frequency {find.spelled(column)} if it does")
-            ways += ["--row-names if it holds names"] * (column == 0)
-        else:
-            ways.insert(0, "a table with a column for the failures too, if it does")
+        way = (
+            f"pass --frequency {find.spelled(column)}"
+            if columns[2:]
+            else "add a column of failures"
+        )
         raise table.error(
-            f"column {table.name(column)} may say how often each row was seen; "
-            f"pass {', or '.join(ways)}",
+            f"column {table.name(column)} may say how often each row was seen; {way} if it does, "
+            f"or pass --columns {find.spelled_ranges(columns)} if it holds counts"
+            + ", or --row-names if it holds names"
+            * (column == 0 and len(columns) > 2),
             table.header or table.body[0],
             column,
         )

@@ -214,17 +214,26 @@ def _is_r_header(table: Table, header: Row, options: Options) -> bool:
     if options.row_names is not None or not header.cells[0]:
         return bool(options.row_names)
     names = table.column(0)
-    if header.quotes or (len(names) > 1 and names == [str(i + 1) for i in range(len(names))]):
+    if header.quotes or (len(names) > 1 and is_counting(names)):
         return True
-    if says(header.cells[0], CORNERS) and not any(map(is_word, table.body[0].cells[1:2])):
+    is_before_text = any(map(is_word, table.body[0].cells[1:2]))
+    if says(header.cells[0], CORNERS) and not is_before_text:
         return False  # the corner is there, so another name is missing
-    return any(map(is_word, names)) or (table.mark == "\t" and len(set(names)) == len(names))
+    is_no_title = table.mark == "\t" or is_before_text
+    return any(map(is_word, names)) or (is_no_title and len(set(names)) == len(names))
+
+
+def is_counting(cells: list[str]) -> bool:
+    """Whether the cells are 0, 1, 2, ... or 1, 2, 3, ..."""
+    return any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
 
 
 def _ragged_advice(table: Table, usual: int) -> str:
     """The flags that would help, if it is the top line that does not fit the others."""
     top = table.header or table.body[0]
     names = [row.cells[0] for row in table.body if row is not top]
+    if len({len(row.cells) for row in table.body if row is not top}) > 1:
+        return ""
     ways = []
     if len(top.cells) == usual - 1 and len(set(names)) == len(names):
         flags = "--row-names" if table.header else "--header --row-names"

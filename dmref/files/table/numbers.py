@@ -1,7 +1,6 @@
 """The numbers in a table's cells, and which of its columns may be labels and not counts."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress, groupby, pairwise
@@ -15,7 +14,7 @@ from dmref.files.table import headings
 from dmref.files.table.columns import References, Roles, beside_taxa, is_distinct
 from dmref.files.table.grid import Row
 from dmref.files.table.headings import says
-from dmref.files.table.layout import Table
+from dmref.files.table.layout import Table, is_counting
 
 # A longer list of names may be a vocabulary, where "total" and "year" are words like any other.
 MAX_SUSPECTED_NAMES = 100
@@ -108,23 +107,26 @@ def likely_counts(table: Table, roles: Roles, cells: Cells, options: Options) ->
 
 
 def _is_like_labels(table: Table, roles: Roles, column: int) -> bool:
-    """Its heading says so, or it numbers the rows: all of them, or those of each name."""
+    """Its heading says so, or it numbers the rows, or it runs alike under every row name."""
     neighbour = table.heading(column - 1 if column else 1)
     if headings.are_siblings(table.heading(column), neighbour):
         return False
     if says(table.heading(column), headings.ATTRIBUTES):
         return True
     start = table.column(column, 1_000)
-    if len(start) < 5 or column == 0 or start[0] not in ("0", "1"):
-        return False
-    first = int(start[0])
-    seen: Counter[str] = Counter()
-    within = []
-    for name in table.column(roles.names[0], 1_000) if roles.names else ():
-        within.append(str(first + seen[name]))
-        seen[name] += 1
-    is_nested = start == within and len(set(start)) > 1 and 2 * len(seen) <= len(start)
-    return is_nested or start == [str(first + i) for i in range(len(start))]
+    if column and len(start) >= 5 and is_counting(start):
+        return True
+    return bool(roles.names) and _is_second_level(table.column(roles.names[0], 1_000), start)
+
+
+def _is_second_level(names: list[str], cells: list[str]) -> bool:
+    """Whether the rows of each name take the same distinct values in turn, as 1, 2, 3, 1, 2 do."""
+    groups: dict[str, list[str]] = {}
+    for name, cell in zip(names, cells, strict=True):
+        groups.setdefault(name, []).append(cell)
+    longest = max(groups.values(), key=len)
+    is_shared = all(group == longest[: len(group)] for group in groups.values())
+    return is_shared and is_distinct(longest) and 2 <= len(groups) <= len(names) / 2
 
 
 def _have_equal_sums(table: Table, columns: list[int]) -> bool:
