@@ -30,9 +30,9 @@ class Tails(NamedTuple):
         # The tail away from the mean may be far too small to come out of a subtraction.
         is_below_mean = k * (self.a + self.b) < self.n * self.a
         if self.n - k > MAX_TERMS or (is_below_mean and k < MAX_TERMS):
-            lower = self._mass(0, k)
+            lower = self.mass(0, k)
             return Split(lower, 1 - lower)
-        upper = self._mass(k + 1, self.n)
+        upper = self.mass(k + 1, self.n)
         return Split(1 - upper, upper)
 
     def quantile(self, q: Fraction) -> int:
@@ -47,7 +47,7 @@ class Tails(NamedTuple):
         while high - low > 1:
             middle = (low + high) // 2
             split = self._by_identity(middle)
-            at_middle = split.lower if split else at_low + self._mass(low + 1, middle)
+            at_middle = split.lower if split else at_low + self.mass(low + 1, middle)
             if at_middle >= q:
                 high = middle
             else:
@@ -70,7 +70,7 @@ class Tails(NamedTuple):
             return Split(swapped.upper, swapped.lower)
         return None
 
-    def _mass(self, first: int, last: int) -> Real:
+    def mass(self, first: int, last: int) -> Real:
         """P(first <= X <= last), from pmf(k+1) / pmf(k) = (k-n) (k+a) / ((k+1) (k+1-n-b))."""
         (n, a, b), k, terms = self, first, last - first + 1
         if terms > MAX_TERMS:

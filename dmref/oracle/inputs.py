@@ -8,6 +8,8 @@ from typing import Any
 from dmref.arithmetic import Number, Vector, as_list, exact, natural, whole
 from dmref.distributions.count_vectors import normalised, one_each
 from dmref.errors import InvalidValueError, quote
+from dmref.estimation.mixture.em.methods import checked_method
+from dmref.estimation.prior import GammaPrior
 from dmref.oracle.cases.arguments import Arguments, alpha_vectors, count_vectors, flattened
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
@@ -34,6 +36,8 @@ def grade(
     tolerance: Number | None = None,
     norm: bool = False,
     parameters: str = "alpha",
+    method: str = "ml",
+    prior: GammaPrior | None = None,
 ) -> Outcome:
     """The outcome of one answer. `arguments` is a tuple, as `strategies.arguments` gives.
 
@@ -45,8 +49,14 @@ def grade(
         known = ", ".join(PARAMETERISATIONS)
         raise InvalidValueError(f"parameters must be one of {known}, not {quote(parameters)}")
     bound = None if tolerance is None else positive(tolerance, "tolerance")
+    checked_method(method, prior, None)
     settings = Settings(
-        Domain(binary_format(dtype)), tolerance=bound, norm=norm, parameters=parameters
+        Domain(binary_format(dtype)),
+        tolerance=bound,
+        norm=norm,
+        parameters=parameters,
+        method=method,
+        prior=prior,
     )
     case, record = given_case(operation, arguments, settings), _record(operation)
     expected: Any = record.expected(case, settings)

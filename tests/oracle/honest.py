@@ -137,9 +137,17 @@ def urn(alpha, n, size, seed, added=1):
     return rows
 
 
+def shares_in_logs(alpha, size, seed):
+    """A gamma variate of shape a is one of shape a + 1 times U^(1/a). Its log cannot underflow."""
+    generator, shape = np.random.default_rng(seed), (size, len(alpha))
+    with np.errstate(divide="ignore", over="ignore"):
+        powers = np.log(generator.random(shape)) / alpha
+    return softmax(np.log(generator.gamma(np.add(alpha, 1), size=shape)) + powers, axis=1)
+
+
 def two_stage(alpha, n, size, seed):
     generator = np.random.default_rng(seed)
-    return generator.multinomial(n, generator.dirichlet(alpha, size))
+    return generator.multinomial(n, shares_in_logs(alpha, size, generator))
 
 
 def _row_logs(rows, alpha):

@@ -198,6 +198,21 @@ def predictive(x, weights, alphas):
     return [mixture_pmf(y, weights, alphas) / before * y[k] / (n + 1) for k, y in enumerate(longer)]
 
 
+def em_step(rows, weights, alphas):
+    """Each new alpha is the old one times the ratio of the two parts of the gradient."""
+    by_row, updated = [responsibilities(x, weights, alphas) for x in rows], []
+
+    def rise(m, a, counts):
+        pairs = zip(by_row, counts, strict=True)
+        return sum(r[m] * ((a + n).digamma() - a.digamma()) for r, n in pairs if n and a != 0)
+
+    for m, alpha in enumerate(alphas):
+        below = rise(m, sum(map(arb, alpha)), map(sum, rows))
+        columns = zip(map(arb, alpha), zip(*rows, strict=True), strict=True)
+        updated.append([a * rise(m, a, column) / below for a, column in columns])
+    return [[sum(r) / len(rows) for r in zip(*by_row, strict=True)], updated]
+
+
 def ball(value):
     return arb(fmpq(*value.as_integer_ratio())) if isinstance(value, Fraction) else arb(value)
 

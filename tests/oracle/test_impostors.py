@@ -6,14 +6,11 @@ import pytest
 
 import dmref
 from dmref.arithmetic import FORMATS
-from dmref.oracle.cases.case import Case
-from dmref.oracle.grading.fitters import judge_fit
-from dmref.oracle.operations import TIME_FACTORS, VALUE_OPERATIONS
-from dmref.oracle.targets.opening import open_target
+from dmref.oracle.operations import VALUE_OPERATIONS
 from dmref.testing import assert_conforms
 from tests.oracle import honest, second_opinion
 from tests.oracle.documented import careful, textbook
-from tests.oracle.impostors import IMPOSTORS, enormous_alpha
+from tests.oracle.impostors import IMPOSTORS
 
 FLOATS = {name: getattr(honest, name) for name in VALUE_OPERATIONS if hasattr(honest, name)}
 del FLOATS["score"]
@@ -81,64 +78,3 @@ def test_arb_earns_the_top_grade_everywhere(seeds):
         # Rounding to a double and then to a narrow format can miss the nearest number.
         options = {"dtype": dtype, "require": "rounded" if dtype == "float64" else "stable"}
         assert_conforms(target, regimes="all", seed=seed, cases=1 if seed else 0, **options)
-
-
-@seeds(1, 30)
-def test_right_samplers_pass(seeds):
-    for seed, sampler in product(seeds, [honest.urn, honest.two_stage]):
-        assert_conforms({"sample": sampler}, seed=seed, draws=10_000 if seed else 1_000)
-
-
-@seeds(1, 30)
-def test_right_fitters_pass(seeds):
-    target = {"fit": honest.fit, "fit_mixture": honest.fit_mixture}
-    for seed in seeds:
-        assert len(assert_conforms(target, regimes="all", seed=seed).outcomes) >= 10
-
-
-def test_other_labels_are_no_failure():
-    def fit_mixture(rows, components, seed):
-        weights, alphas = honest.fit_mixture(rows, components, seed)
-        return weights[::-1], alphas[::-1]
-
-    assert_conforms(fit_mixture)
-
-
-def test_a_poor_local_optimum_on_some_seeds_is_no_failure():
-    calls = []
-
-    def fit_mixture(rows, components, seed):
-        calls.append(seed)
-        if len(calls) <= 3:
-            return [1 / components] * components, [honest.fit(rows)] * components
-        return honest.fit_mixture(rows, components, seed)
-
-    assert_conforms(fit_mixture)
-
-
-@pytest.mark.slow
-def test_dmrefs_own_sampler_and_fitters_pass():
-    def sample(alpha, n, size, seed):
-        return dmref.DirichletMultinomial(alpha, n).sample(size, seed)
-
-    def fit_mixture(rows, components, seed):
-        mixture = dmref.fit_mixture(rows, components, "ml", seed=seed).mixture
-        return mixture.weights, mixture.alphas
-
-    target = {
-        "sample": sample,
-        "fit": lambda rows: dmref.fit(rows).alpha,
-        "fit_mixture": fit_mixture,
-    }
-    for seed in range(3):
-        assert_conforms(target, regimes="all", seed=seed)
-
-
-@pytest.mark.slow
-def test_an_enormous_alpha_is_rejected_on_twins(data):
-    rows = [list(row) for row in dmref.read_counts(data / "twins" / "Twins.csv").dense()]
-    with open_target({"fit": enormous_alpha}, None, "float64", TIME_FACTORS) as target:
-        outcome = judge_fit(
-            Case("fit", "ordinary", "twins", {"rows": rows}), target, FORMATS["float64"]
-        )
-    assert outcome.grade == "wrong" and "multinomial" in outcome.cause

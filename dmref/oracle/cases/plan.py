@@ -65,6 +65,13 @@ def value_cases(
             yield case
 
 
+def is_asked(index: int, settings: Settings) -> bool:
+    """Whether a sampler or fitter gets this one of its further cases, which are thinned alike."""
+    return bool(settings.cases) and not (
+        settings.quick or index % math.ceil(CASES / settings.cases)
+    )
+
+
 def named_cases(signature: Signature, regime: str, domain: Domain) -> Iterator[Case]:
     for hard in signature.hard_cases:
         arguments = signature.named(in_format(hard.values, domain.dtype))

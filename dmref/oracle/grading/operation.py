@@ -35,6 +35,10 @@ class Operation(ABC):
         """The index of a number in the answer, such as "[0][1]"."""
         return f"[{entry}]"
 
+    def covered(self, outcomes: list[Outcome], settings: Settings) -> list[str]:
+        """What the report says of a sampler's or a fitter's cases, given at least one outcome."""
+        return []
+
     def named(self, *values: Any) -> Arguments:
         return dict(zip(self.parameters, values, strict=True))
 

@@ -6,12 +6,14 @@ from dmref.oracle.grading.fitters import Fitter, MixtureFitter
 from dmref.oracle.grading.operation import Operation
 from dmref.oracle.grading.samplers import Sampler
 from dmref.oracle.grading.values import ValueOperation
-from dmref.oracle.operations import values
+from dmref.oracle.operations import em_step, values
 
+_VALUES = [*values.RECORDS, em_step.RECORD]
 _RECORDS = [
-    *values.RECORDS,
-    *map(Batch.of, values.RECORDS),
+    *_VALUES,
+    *map(Batch.of, _VALUES),
     Sampler("sample", ("alpha", "n", "size", "seed"), cost=20, time_factor=6),
+    Sampler("dirichlet_sample", ("alpha", "size", "seed"), cost=20, time_factor=6),
     Fitter("fit", ("rows",), cost=20, time_factor=6),
     MixtureFitter("fit_mixture", ("rows", "components", "seed"), cost=1_000, time_factor=6),
 ]

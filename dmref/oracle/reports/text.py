@@ -9,7 +9,6 @@ from dmref.arithmetic import BinaryFormat
 from dmref.oracle.cases.domain import shortest
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
-from dmref.oracle.grading.samplers import FALSE_ALARMS
 from dmref.oracle.operations import OPERATIONS, value_record
 from dmref.oracle.reports.results import Results
 
@@ -126,11 +125,9 @@ def _brief(value: Any, dtype: BinaryFormat) -> str:
 
 
 def _conclusion(report: Results) -> Iterator[str]:
-    if resolutions := [o.resolution for o in report.outcomes if o.resolution is not None]:
-        yield (
-            f"The sampler's test could see an error of {min(resolutions):.2g} in a probability "
-            f"({max(resolutions):.2g} where it draws least); false alarms < {FALSE_ALARMS:g}."
-        )
+    for name, record in OPERATIONS.items():
+        if own := [outcome for outcome in report.outcomes if outcome.case.operation == name]:
+            yield from record.covered(own, report.settings)
     if report.left_out:
         yield f"{report.left_out:,} cases were left out after a hang or repeated crashes."
     if report.undefined:

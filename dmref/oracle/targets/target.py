@@ -41,7 +41,7 @@ class Target:
     ) -> None:
         self.name, self.snippet = one_line(name), snippet
         self.stops = 0  # after a hang, a crash or a line that is no reply
-        self._connect, self._seconds, self._state = connect, seconds, state
+        self._connect, self.seconds, self._state = connect, seconds, state
         self._ahead = None if is_foreign else AHEAD  # None until it is known
         self._channel: Process | Live | None = None
         self._waiting: deque[Request] = deque()
@@ -140,7 +140,7 @@ class Target:
                 channel.send(list(islice(waiting, self._sent, ahead)))
                 self._sent = min(len(waiting), ahead)
             self._histories[-1].append(request)
-            reply = channel.receive(request, min(self._seconds[request[0]], longest))
+            reply = channel.receive(request, min(self.seconds[request[0]], longest))
             if reply.keys().isdisjoint(("value", "error", "changed")):
                 raise NoAnswer("malformed", f'wrote {quote(reply)}, with no "value" or "error"')
         except NoAnswer:
@@ -155,8 +155,8 @@ class Target:
     def _start(self) -> Process | Live:
         self._channel = channel = self._connect()
         self._sent = 1  # the greeting is due
-        greeting = channel.receive(None, max(min(self._seconds.values()), 1) * STARTING)
-        self.greeting, self._sent = Greeting.read(greeting, self._seconds), 0
+        greeting = channel.receive(None, max(min(self.seconds.values()), 1) * STARTING)
+        self.greeting, self._sent = Greeting.read(greeting, self.seconds), 0
         return channel
 
     def _stop(self) -> None:
