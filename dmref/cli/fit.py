@@ -24,7 +24,7 @@ from dmref.errors import InvalidValueError
 from dmref.estimation import single
 from dmref.estimation.mixture import Interrupted, MixtureFit, fit_mixture, score
 from dmref.estimation.mixture.em.methods import checked_method
-from dmref.estimation.mixture.optimum.finish import SPARE_DIGITS, stand_in
+from dmref.estimation.mixture.optimum.models import SPARE_DIGITS, stand_in
 from dmref.files.models import main_files, read_model, write_mixture
 
 

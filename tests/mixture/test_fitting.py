@@ -139,7 +139,7 @@ def test_each_component_has_its_own_boundary():
 
 def test_emptied_and_duplicate_components_are_named():
     start = DirichletMixture([0.3, 0, 0.3, 0.4], [[6, 2, 1], [1, 1, 1], [6, 2, 1], [1, 3, 8]])
-    result = fit_mixture(ROWS, start=start, method="ml")
+    result = fit_mixture(ROWS, start=start, method="ml", prove=False)  # a proof would part them
     assert result.emptied == (3,) and len(result.duplicates) == 1
     first, second = result.duplicates[0]
     assert result.telling(first) == result.telling(second) == (0,)

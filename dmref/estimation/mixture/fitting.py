@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -17,7 +16,7 @@ from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
-from dmref.estimation.mixture.optimum.finish import Finish, as_mixture
+from dmref.estimation.mixture.optimum.finish import finished
 from dmref.estimation.mixture.result import MixtureFit
 from dmref.estimation.mixture.search.attempts import Search, effort
 from dmref.estimation.mixture.search.strength import choose_strength
@@ -57,12 +56,14 @@ def fit_mixture(
     moves: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    prove: bool = True,
 ) -> MixtureFit:
     """A mixture of so many components, fitted by EM until it is stationary to so many digits.
 
     The method is "ml", "map", "loo" or "smoothed". By default it is "ml" for one component;
     for more, "map", or "smoothed" where categories outnumber rows. `start` resumes from a model.
     `iterations` and `epsilon` cut each run short. Starts and moves go to the `executor`.
+    `prove=False` spares the proof of the parameters' digits, and the estimate of their error.
 
     >>> result = fit_mixture([[9, 1], [8, 2], [9, 1], [1, 9], [0, 10]], 2)
     >>> result.method, result.stopped, [f"{float(w):.2f}" for w in result.mixture.weights]
@@ -90,16 +91,15 @@ def fit_mixture(
             settings = choose_strength(data, components, seed, limits, observer)
         search = Search(EM(data, settings), components, seed, limits, _working(start, data))
         run = search.best(starts, moves, executor, monitor.observer)
-        finish = Finish(data, settings, digits)
-        run, residual = finish.converge(run, limits, monitor.observer("converging"))
-        return _result(counts, finish, run, residual, monitor.offset)
+        observer = monitor.observer("converging")
+        return finished(counts, data, run, digits, limits, observer, monitor.offset, prove)
     except KeyboardInterrupt:
         # A pilot is no advance on the model that the user started from.
         if monitor.best is None or (start and not monitor.best.trace):
             raise
-        finish = Finish(data, monitor.best.method, digits)
-        run, residual = finish.measured(monitor.best._replace(stopped="interrupted"))
-        raise Interrupted(_result(counts, finish, run, residual, monitor.offset)) from None
+        run = monitor.best._replace(stopped="interrupted")
+        kept = finished(counts, data, run, digits, limits, lambda _: None, monitor.offset)
+        raise Interrupted(kept) from None
 
 
 class _Monitor:
@@ -127,28 +127,6 @@ class _Monitor:
                 )
 
         return see
-
-
-def _result(
-    counts: Counts, finish: Finish, run: Run, residual: Decimal, offset: float
-) -> MixtureFit:
-    method = run.method
-    # An interrupted search says so, even if the best of its runs is stationary.
-    converged = residual <= finish.tolerance and run.stopped != "interrupted"
-    return MixtureFit(
-        mixture=as_mixture(run.model),
-        counts=counts,
-        method=method.name,
-        prior=method.prior,
-        strength=method.strength,
-        digits=finish.digits,
-        stopped="converged" if converged else run.stopped or "stalled",
-        residual=residual,
-        trace=tuple(loglik + offset for loglik in run.trace),
-        boundaries=tuple(
-            finish.boundary(a) if w else None for w, a in zip(*run.model, strict=True)
-        ),
-    )
 
 
 def _working(start: DirichletMixture | None, data: Data) -> Model | None:

@@ -1,16 +1,19 @@
 """`MixtureFit`: what `fit_mixture` found, and whether it converged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, compress
 
-from dmref.arithmetic import Real, Vector
+from dmref.arithmetic import Real, Vector, total
 from dmref.estimation.mixture.em.methods import METHODS
+from dmref.estimation.mixture.optimum.parameters import Errors, Parameter, Parameters, Reals
 from dmref.estimation.mixture.scoring import Score
 from dmref.estimation.mixture.telling import ALIKE, telling
 from dmref.estimation.prior import GammaPrior
+
+ERROR_DIGITS = 3  # of a standard error of a share, which is a float that is right to 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,6 +24,9 @@ class MixtureFit(Score):
     parameter. `stopped` is "converged" if that is at most 10^-digits, and otherwise "iterations",
     "epsilon", "stalled" or "interrupted". `trace` holds the log-likelihood after each step of the
     winning run, as floats from the search; `loglik` is exact.
+
+    `mixture` has short decimal parameters. With a `proof`, the `weights`, `alphas`,
+    `concentrations` and `shares` are those of the true maximum, to any digits.
     """
 
     method: str
@@ -31,6 +37,7 @@ class MixtureFit(Score):
     residual: Decimal
     trace: tuple[float, ...]
     boundaries: tuple[str | None, ...]  # "multinomial", "vertices", "unidentified" or None
+    _parameters: Parameters = field(compare=False)
 
     def __repr__(self) -> str:
         shape = f"components={len(self.mixture.weights)}, method={self.method!r}"
@@ -39,6 +46,64 @@ class MixtureFit(Score):
     @property
     def converged(self) -> bool:
         return self.stopped == "converged"
+
+    @property
+    def proof(self) -> str | None:
+        """It is "local" for a strict local maximum, with the boundaries held; "global"; or None."""
+        return self._parameters.proof
+
+    @property
+    def settled_digits(self) -> int | None:
+        """Without a proof, an estimate of how many digits of a determined parameter are right."""
+        return self._parameters.settled_digits
+
+    @cached_property
+    def undetermined(self) -> tuple[Parameter, ...]:
+        """The parameters that could have other values, and fit the data as well."""
+        found = list(self._parameters.flat)
+        for m, boundary in enumerate(self.boundaries):
+            is_arbitrary = m in self.emptied and not self.prior
+            if is_arbitrary or boundary == "unidentified":
+                found.append(Parameter("concentration", m))
+            if is_arbitrary:
+                found += [Parameter("share", m, k) for k in range(self.mixture.categories)]
+        return tuple(found)
+
+    @cached_property
+    def weights(self) -> Reals:
+        return self._parameters.weights()
+
+    @cached_property
+    def concentrations(self) -> Reals:
+        """Each component's A: infinite for a multinomial, and 0 at the vertices."""
+        return tuple(concentration for concentration, _, _ in self._components)
+
+    @cached_property
+    def alphas(self) -> tuple[Reals, ...]:
+        return tuple(alpha for _, alpha, _ in self._components)
+
+    @cached_property
+    def shares(self) -> tuple[Reals, ...]:
+        """Each component's alpha / A, or its limit."""
+        return tuple(shares for _, _, shares in self._components)
+
+    @cached_property
+    def overall_shares(self) -> Reals:
+        """The mean of the components' shares, by their weights."""
+        columns = zip(*self.shares, strict=True)
+        return tuple(total(map(Real.__mul__, self.weights, column)) for column in columns)
+
+    @cached_property
+    def share_errors(self) -> Errors | None:
+        """The standard errors of the shares, from the full Hessian, with the boundaries held.
+
+        There are none without a proof, nor for an emptied component.
+        """
+        return self._parameters.share_errors()
+
+    @cached_property
+    def _components(self) -> list[tuple[Real, Reals, Reals]]:
+        return list(map(self._parameters.component, range(len(self.boundaries))))
 
     @property
     def emptied(self) -> tuple[int, ...]:

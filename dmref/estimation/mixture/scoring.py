@@ -64,6 +64,8 @@ class Score:
     @cached_property
     def assignments(self) -> tuple[int | None, ...]:
         """Each row's likeliest component: the first of a tie, and None for an impossible row."""
+        if len(self.mixture.weights) == 1 and not self.impossible_rows:
+            return (0,) * len(self.counts)
         return tuple(by_row.assignments(self.evaluation))
 
     def posterior_shares(self, i: int) -> tuple[Real, ...]:
@@ -80,7 +82,9 @@ class Score:
 
     @cached_property
     def impossible_rows(self) -> tuple[int, ...]:
-        return tuple(i for i, joint in enumerate(self.evaluation.joint()) if not any(joint))
+        zeros = list(compress(_zeros(self.evaluation.mixture), self.mixture.weights))
+        rows = enumerate(self.counts.rows if all(zeros) else ())
+        return tuple(i for i, row in rows if not any(own.isdisjoint(row) for own in zeros))
 
     def completion_perplexity(self, held: Any = None, *, seed: int = 0) -> Real:
         """The perplexity of each draw of held[i] under P(next is k | row i).
@@ -100,7 +104,7 @@ class Score:
         if held is None:
             return None
         evaluation, held = self._paired(held)
-        zeros = [{k for k, a in enumerate(alpha) if not a} for alpha in evaluation.mixture.alphas]
+        zeros = _zeros(evaluation.mixture)
         for i, joint in compress(enumerate(self.evaluation.joint()), held.frequencies):
             if lacking := set(held.rows[i]).intersection(*compress(zeros, joint)):
                 return self._cause(i, {min(lacking): 1}, held)
@@ -176,6 +180,11 @@ def with_categories(
     if counts.categories > categories and not counts.category_names:
         return as_counts(counts, frequencies)
     return as_counts(rows, frequencies, categories)
+
+
+def _zeros(mixture: DirichletMixture) -> list[set[int]]:
+    """The categories that each component cannot draw."""
+    return [{k for k in range(len(alpha)) if not alpha.ratio(k)[0]} for alpha in mixture.alphas]
 
 
 def _per_draw(probability: Real, draws: int) -> Real:

@@ -7,13 +7,14 @@ from dmref.arithmetic import Vector
 from dmref.distributions import DirichletMixture
 
 ALIKE = 1e-4  # numbers that agree to this relative tolerance count as the same
+LEAST_DISTANCE = 0.005  # in total variation, from a component's shares to the whole mixture's
 
 
 def telling(mixture: DirichletMixture) -> list[tuple[int, ...]]:
     """For each component, its categories by p log(p / q), largest first.
 
     p is the category's share in the component, and q its share in the whole mixture. A category
-    whose p is not above its q is left out.
+    whose p is not above its q is left out, and all are if the component hardly differs.
 
     >>> telling(DirichletMixture([0.5, 0.5], [[6, 3, 1], [1, 2, 7]]))
     [(0, 1), (2,)]
@@ -24,7 +25,8 @@ def telling(mixture: DirichletMixture) -> list[tuple[int, ...]]:
     for own in shares:
         pairs = enumerate(zip(own, overall, strict=True))
         gains = {k: p * math.log(p / q) for k, (p, q) in pairs if p > q * (1 + ALIKE) > 0}
-        ranked.append(tuple(sorted(gains, key=gains.__getitem__, reverse=True)))
+        is_apart = sum(own[k] - overall[k] for k in gains) >= LEAST_DISTANCE
+        ranked.append(tuple(sorted(gains, key=gains.__getitem__, reverse=True)) if is_apart else ())
     return ranked
 
 

@@ -34,6 +34,7 @@ class Method:
     name: ClassVar[str]
     setting: ClassVar[str | None] = None  # the one of the two fields above that it takes
     has_objective: ClassVar[bool] = True  # whether each step raises the likelihood times the prior
+    finds_maximum: ClassVar[bool] = False  # whether that product is stationary at a fixed point
     allows_zero: ClassVar[bool] = False  # whether an alpha may be exactly 0
     floor: ClassVar[Fraction] = Fraction(0)  # the least alpha that a fit may have
     expected_counts = staticmethod(kernel.expected_counts)
@@ -50,7 +51,7 @@ class Method:
 class MaximumLikelihood(Method):
     """Minka's (2000) fixed point."""
 
-    name, allows_zero = "ml", True
+    name, allows_zero, finds_maximum = "ml", True, True
 
     def textbook_m_step(self, data: Data | Counts) -> MStep:
         return textbook.m_step_ml
@@ -61,7 +62,7 @@ class MaximumAPosteriori(Method):
     """The mode in log alpha under a Gamma prior (Holmes, Harris and Quince 2012)."""
 
     prior: GammaPrior = GammaPrior()  # noqa: RUF009 (it is frozen)
-    name, setting = "map", "prior"
+    name, setting, finds_maximum = "map", "prior", True
 
     def pseudo_counts(self, data: Data | Counts) -> list[Fraction]:
         return [self.prior.shape] * data.categories

@@ -1,111 +1,158 @@
-"""From floats to a model: short decimal parameters, whose stationarity is checked in Decimals."""
+"""The last stage of a fit: from the search's best run to a `MixtureFit` with digits to trust."""
 
-from decimal import MAX_PREC, ROUND_DOWN, ROUND_UP, Decimal
-from functools import reduce
-from itertools import islice
+from contextlib import suppress
+from decimal import ROUND_UP, Decimal
+from itertools import count, islice
 
-from dmref.arithmetic import decimal_context
-from dmref.distributions import DirichletMixture
+from dmref.arithmetic import bits_for, decimal_context
+from dmref.counts import Counts
 from dmref.estimation.mixture.em.acceleration import accelerated_em
-from dmref.estimation.mixture.em.arithmetic import FLOATS, DecimalArithmetic, Values
 from dmref.estimation.mixture.em.data import Data
-from dmref.estimation.mixture.em.kernel import Model
-from dmref.estimation.mixture.em.methods import Method
-from dmref.estimation.mixture.em.runs import Limits, Observer, Run, run_until, stationary
+from dmref.estimation.mixture.em.runs import Limits, Observer, Rule, Run, run_until, stationary
 from dmref.estimation.mixture.em.step import EM
+from dmref.estimation.mixture.optimum import estimate
+from dmref.estimation.mixture.optimum.maximum import Maximum
+from dmref.estimation.mixture.optimum.models import SPARE_DIGITS, Models, as_mixture, heaviest_first
+from dmref.estimation.mixture.optimum.newton import Newton
+from dmref.estimation.mixture.optimum.objective import NoProof
+from dmref.estimation.mixture.optimum.parameters import Parameters, ProvedParameters
+from dmref.estimation.mixture.result import MixtureFit
 
-SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
-FLOAT_TOLERANCE = 1e-13
+FLOAT_TOLERANCE, NEWTON_TOLERANCE = 1e-13, 1e-11  # the best that floats reach; where Newton starts
+ROUNDS, STEPS_PER_ROUND = 8, 150  # of EM and Newton's method in turn
 ROUGH = Decimal("0.1")  # a residual so large that floats can measure it
 
 
-class Finish:
-    """The last stage of a fit to so many digits."""
+def finished(
+    counts: Counts,
+    data: Data,
+    run: Run,
+    digits: int,
+    limits: Limits,
+    observer: Observer,
+    offset: float,
+    prove: bool = True,
+) -> MixtureFit:
+    """The run carried on to so many digits, unless it was stopped, and proved if it can be.
 
-    def __init__(self, data: Data, method: Method, digits: int) -> None:
-        self.data, self.method, self.digits = data, method, digits
-        self.tolerance = Decimal(f"1e-{digits}")
-        # A row's probability has some N K roundings, and Newton's step near a limit loses 8 digits.
-        guard = SPARE_DIGITS + 8 + len(str(data.longest * data.categories))
-        self.search, self.em = EM(data, method), EM(data, method, DecimalArithmetic(digits + guard))
+    `offset` is the log of the multinomial coefficients, which a run's trace leaves out.
+    """
+    finish, method = _Finish(Models(data, run.method, digits), run, limits, observer), run.method
+    parameters: Parameters | None = finish.prove() if prove and method.finds_maximum else None
+    if parameters is None:
+        finish.converge()
+        parameters = finish.estimated() if prove else finish.unproved()
+    return MixtureFit(
+        mixture=parameters.mixture,
+        counts=counts,
+        method=method.name,
+        prior=method.prior,
+        strength=method.strength,
+        digits=digits,
+        stopped="converged" if finish.is_converged else finish.run.stopped or "stalled",
+        residual=finish.residual,
+        trace=tuple(loglik + offset for loglik in finish.run.trace),
+        boundaries=parameters.boundaries,
+        _parameters=parameters,
+    )
 
-    def converge(self, run: Run, limits: Limits, observer: Observer) -> tuple[Run, Decimal]:
-        """The run carried on to stationarity, with its model rounded; and that model's residual."""
-        tolerance = Decimal(f"1e-{self.digits + 1}")
-        if not run.stopped:
-            rule = stationary(self.search, max(float(tolerance), FLOAT_TOLERANCE))
-            steps = islice(accelerated_em(self.search, run.model), 1, None)
-            run = run_until(self.search, steps, rule, limits, observer, run.trace)
-        run, residual = self.measured(run)
+
+class _Finish:
+    """It moves `run` on. After `_shorten`, the run's model is short and has this `residual`."""
+
+    def __init__(self, models: Models, run: Run, limits: Limits, observer: Observer) -> None:
+        self.models, self.run, self.limits, self.observer = models, run, limits, observer
+        self.tolerance, self.residual = Decimal(f"1e-{models.digits}"), Decimal(1)
+
+    @property
+    def is_converged(self) -> bool:
+        """An interrupted search says so, even if the best of its runs is stationary."""
+        return self.residual <= self.tolerance and self.run.stopped != "interrupted"
+
+    def prove(self) -> ProvedParameters | None:
+        """EM, which finds the boundaries, and Newton's method take turns until one is proved."""
+        models, newton = self.models, Newton(lambda: self.observer(self.run))
+        with suppress(NoProof):
+            for _ in range(ROUNDS):
+                length = len(self.run.trace)
+                self._run(models.float_em, _at_most(STEPS_PER_ROUND, models.float_em))
+                if self.run.stopped:
+                    break
+                start = models.point(self.run.model)
+                point, inverse = newton.ascend(start)
+                if inverse:
+                    bits = bits_for(models.digits + SPARE_DIGITS + 2)
+                    return self._accepted(Maximum.near(point, inverse, bits))
+                if point is start and len(self.run.trace) < length + STEPS_PER_ROUND:
+                    break  # neither can move
+                self.run = self.run._replace(model=models.floats(models.at(point, self.run.model)))
+        return None
+
+    def _accepted(self, maximum: Maximum) -> ProvedParameters:
+        """The maximum stands only if EM would not leave the boundaries that were held for it."""
+        before, point = self.run, maximum.within(0)[0]
+        model = self.models.at(point, before.model)
+        self.run = before._replace(model=model, trace=(*before.trace[:-1], float(point.loglik)))
+        self._shorten()
+        if not self.is_converged:
+            self.run = before._replace(model=self.models.floats(model))
+            raise NoProof
+        numbers = count()
+        places = [next(numbers) if weight else None for weight in model.weights]
+        short, in_order = self.run.model, tuple(places[m] for m in heaviest_first(model))
+        return ProvedParameters(as_mixture(short), self.models.boundaries(short), maximum, in_order)
+
+    def converge(self) -> None:
+        """EM alone: in floats, and then in Decimals if that is not enough."""
+        floats, decimals = self.models.float_em, self.models.decimal_em
+        tolerance = Decimal(f"1e-{self.models.digits + 1}")
+        self._run(floats, stationary(floats, max(float(tolerance), FLOAT_TOLERANCE)))
+        self._shorten()
         for _ in range(3):  # again, if a component only now reaches a boundary
-            if run.stopped or (residual <= self.tolerance and self._is_stationary(run.model)):
-                break
-            with self.em.arithmetic.context():
-                steps = islice(accelerated_em(self.em, self._floored(run.model)), 1, None)
-                rule = stationary(self.em, tolerance)
-                run = run_until(self.em, steps, rule, limits, observer, run.trace)
-            run, residual = self.measured(run)
-        return run, residual
+            model = self.models.floored(self.run.model)
+            with decimals.arithmetic.context():
+                # Where A is huge the textbook step hardly moves it, however far off. Newton's does.
+                if self.run.stopped or (
+                    self.is_converged and decimals.step(model).change <= self.tolerance
+                ):
+                    break
+                self.run = self.run._replace(model=model)
+                self._run(decimals, stationary(decimals, tolerance))
+            self._shorten()
 
-    def _is_stationary(self, model: Model) -> bool:
-        """Where A is huge the textbook step hardly moves it, however far off. Newton's does."""
-        with self.em.arithmetic.context():
-            return bool(self.em.step(self._floored(model)).change <= self.tolerance)
+    def unproved(self) -> Parameters:
+        return Parameters(as_mixture(self.run.model), self.models.boundaries(self.run.model))
 
-    def measured(self, run: Run) -> tuple[Run, Decimal]:
-        """The run with its model rounded, and the largest relative change in a textbook step."""
+    def estimated(self) -> Parameters:
+        plain = self.unproved()
+        if not self.is_converged:
+            return plain
+        return estimate.estimated(
+            plain, self.models, self.run.model, self.residual, lambda: self.observer(self.run)
+        )
+
+    def _run(self, em: EM, rule: Rule) -> None:
+        if not self.run.stopped:
+            steps = islice(accelerated_em(em, self.run.model), 1, None)
+            self.run = run_until(em, steps, rule, self.limits, self.observer, self.run.trace)
+
+    def _shorten(self) -> None:
+        """Round the model, and measure the largest relative change in a textbook step from it."""
+        models, run = self.models, self.run
         # A run that was cut short should not then keep the user waiting on Decimals.
         rough = run.stopped and isinstance(run.model.weights[0], float)
-        residual = Decimal.from_float(self.search.step(run.model, False).change if rough else 0)
-        with self.em.arithmetic.context():
-            model = self._rounded(run.model)
+        residual = Decimal.from_float(models.float_em.step(run.model, False).change if rough else 0)
+        with models.decimal_em.arithmetic.context():
+            model = models.short(run.model)
             if residual < ROUGH:
-                residual = self.em.step(self._floored(model), newton=False).change
-        return run._replace(model=model), decimal_context(2, ROUND_UP).plus(residual)
-
-    def boundary(self, alpha: Values) -> str | None:
-        """The limit that a component has run to, if any. A prior keeps it from them all."""
-        if self.method.prior:
-            return None
-        if self.data.longest == 1 or len(alpha) - alpha.count(0) == 1:
-            return "unidentified"
-        with self.em.arithmetic.context():
-            total = sum(alpha)
-            if 2 * total > self.em.highest:
-                return "multinomial"
-            return "vertices" if 2 * total < 3 * self.em.lowest else None
-
-    def _rounded(self, model: Model) -> Model:
-        """Short decimals, heaviest component first, with weights that add up to exactly 1."""
-        order = sorted(range(len(model.weights)), key=lambda m: -model.weights[m])
-        down = decimal_context(self.digits + SPARE_DIGITS, ROUND_DOWN)
-        rest = [down.create_decimal(model.weights[m]) for m in order[1:]]
-        first = reduce(decimal_context(MAX_PREC).subtract, rest, Decimal(1))
-        return Model([first, *rest], [self._rounded_alpha(model.alphas[m]) for m in order])
-
-    def _rounded_alpha(self, alpha: Values) -> Values:
-        short = decimal_context(self.digits + SPARE_DIGITS).create_decimal
-        tiny = FLOATS.tiny if isinstance(alpha[0], float) else self.em.arithmetic.tiny
-        least, zero = tiny * 10**9, Decimal(0)
-        alpha = [short(a) if a > least else zero for a in alpha]
-        if (boundary := self.boundary(alpha)) not in ("multinomial", "vertices"):
-            return alpha
-        scale = stand_in(boundary, self.data.size, self.data.longest, self.digits) / sum(alpha)
-        return [short(a * scale) for a in alpha]
-
-    def _floored(self, model: Model) -> Model:
-        return Model(model.weights, [[a or self.em.floor for a in alpha] for alpha in model.alphas])
+                residual = models.decimal_em.step(models.floored(model), newton=False).change
+        self.run, self.residual = (
+            run._replace(model=model),
+            decimal_context(2, ROUND_UP).plus(residual),
+        )
 
 
-def stand_in(boundary: str | None, samples: int, longest: int, digits: int) -> Decimal:
-    """A finite A for a limit, since no model holds an A of infinity or 0.
-
-    The log-likelihood differs from its limit by terms in D N^2 / A, or in D N A, so at this power
-    of ten the two agree to more than so many digits. Where A has no effect, it is 1.
-    """
-    far = digits + 20 + len(str(samples * longest**2))
-    return Decimal((0, (1,), {"multinomial": far, "vertices": -far}.get(boundary or "", 0)))
-
-
-def as_mixture(model: Model) -> DirichletMixture:
-    return DirichletMixture(model.weights, [[a or 0 for a in v] for v in model.alphas])
+def _at_most(steps: int, em: EM) -> Rule:
+    """Stationary enough for Newton's method, or at so many steps."""
+    rule, taken = stationary(em, NEWTON_TOLERANCE), count(1)
+    return lambda step: rule(step) or next(taken) >= steps

@@ -1,0 +1,142 @@
+"""A fit's model in its three forms: floats for EM, short decimals for the user, and a `Point`."""
+
+from decimal import MAX_PREC, ROUND_DOWN, Decimal, localcontext
+from functools import reduce
+
+from dmref.arithmetic import decimal_context
+from dmref.distributions import DirichletMixture
+from dmref.estimation.mixture.em.arithmetic import FLOATS, DecimalArithmetic, Values
+from dmref.estimation.mixture.em.data import Data
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import Method
+from dmref.estimation.mixture.em.step import EM
+from dmref.estimation.mixture.optimum.objective import Component, Objective, Point
+
+SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
+POINT_DIGITS = 57  # enough to compare the objective at two points, whatever the counts
+FAR = 1e12  # in floats, an A so many times outside the search's range stands for a limit
+
+Boundaries = tuple[str | None, ...]
+
+
+class Models:
+    """EM on one data set, in floats and in Decimals, and the conversions between the forms."""
+
+    def __init__(self, data: Data, method: Method, digits: int) -> None:
+        self.data, self.method, self.digits = data, method, digits
+        # A row's probability has some N K roundings, and Newton's step near a limit loses 8 digits.
+        guard = SPARE_DIGITS + 8 + len(str(data.longest * data.categories))
+        self.float_em = EM(data, method)
+        self.decimal_em = EM(data, method, DecimalArithmetic(digits + guard))
+
+    def short(self, model: Model) -> Model:
+        """Short decimals, heaviest component first, with weights that add up to exactly 1."""
+        order, digits = heaviest_first(model), self.digits + SPARE_DIGITS
+        rest = [
+            decimal_context(digits, ROUND_DOWN).create_decimal(model.weights[m]) for m in order[1:]
+        ]
+        first = reduce(decimal_context(MAX_PREC).subtract, rest, Decimal(1))
+        alphas = []
+        for m in order:
+            alpha = self._with_zeros(model.alphas[m], digits)
+            if (boundary := self._boundary(alpha)) in ("multinomial", "vertices"):
+                alpha = self._with_total(alpha, self.stand_in(boundary), digits)
+            alphas.append(alpha)
+        return Model([first, *rest], alphas)
+
+    def boundaries(self, model: Model) -> Boundaries:
+        """The limit that each component of a short model has run to, if any."""
+        return tuple(self._boundary(a) if w else None for w, a in zip(*model, strict=True))
+
+    def floored(self, model: Model) -> Model:
+        """For EM in Decimals, which holds an alpha of 0 at a tiny value."""
+        floor = self.decimal_em.floor
+        return Model(model.weights, [[a or floor for a in alpha] for alpha in model.alphas])
+
+    def floats(self, model: Model) -> Model:
+        """From Decimals. An A past the search's range is put where it stands for its limit."""
+        em, alphas = self.float_em, []
+        limits = {"multinomial": em.highest * FAR, "vertices": em.lowest / FAR}
+        for alpha in model.alphas:
+            if limit := limits.get(self._boundary(alpha) or ""):
+                alpha = self._with_total(alpha, Decimal.from_float(limit), POINT_DIGITS)
+            alphas.append([max(float(a), em.floor) for a in alpha])
+        return Model(list(map(float, model.weights)), alphas)
+
+    def point(self, model: Model) -> Point:
+        """The components that have weight, with their zeros and boundaries held."""
+        components, values, context = [], [], decimal_context(POINT_DIGITS)
+        for weight, given in zip(*model, strict=True):
+            if weight:
+                alpha = self._with_zeros(given, POINT_DIGITS)
+                boundary = self._boundary(alpha)
+                anchor = alpha.index(max(alpha)) if boundary else None
+                free = tuple(k for k, a in enumerate(alpha) if a and k != anchor)
+                components.append(Component(boundary, free, anchor))
+                values.append(context.create_decimal(weight))
+                unit = 1 if anchor is None else alpha[anchor]
+                values += [context.divide(alpha[k], unit) for k in free]
+        objective = Objective(self.data, self.method.prior, tuple(components))
+        return Point(objective, values, POINT_DIGITS)
+
+    def at(self, point: Point, model: Model) -> Model:
+        """The model in Decimals after its components that have weight have moved to a point."""
+        moved = zip(*point.model, point.objective.components, strict=True)
+        weights, alphas = [], []
+        for weight, given in zip(*model, strict=True):
+            if weight:
+                weight, alpha, (boundary, _, _) = next(moved)
+                if boundary:
+                    alpha = self._with_total(alpha, self.stand_in(boundary), point.digits)
+            elif prior := self.method.prior:
+                alpha = [self.decimal_em.arithmetic.of(prior.shape / prior.rate)] * len(given)
+            else:
+                alpha = self._with_zeros(given, point.digits)
+            weights.append(weight or Decimal(0))
+            alphas.append(alpha)
+        return Model(weights, alphas)
+
+    def stand_in(self, boundary: str | None) -> Decimal:
+        return stand_in(boundary, self.data.size, self.data.longest, self.digits)
+
+    def _boundary(self, alpha: Values) -> str | None:
+        """A prior keeps a component from every boundary."""
+        if self.method.prior:
+            return None
+        if self.data.longest == 1 or len(alpha) - alpha.count(0) == 1:
+            return "unidentified"
+        with self.decimal_em.arithmetic.context():
+            total = sum(alpha)
+            if 2 * total > self.decimal_em.highest:
+                return "multinomial"
+            return "vertices" if 2 * total < 3 * self.decimal_em.lowest else None
+
+    def _with_zeros(self, alpha: Values, digits: int) -> Values:
+        """Decimals of so many digits, with 0 in place of the tiny value that EM holds for it."""
+        tiny = FLOATS.tiny if isinstance(alpha[0], float) else self.decimal_em.arithmetic.tiny
+        context = decimal_context(digits)
+        least = context.scaleb(context.create_decimal(tiny), 9)
+        return [a if a > least else Decimal(0) for a in map(context.create_decimal, alpha)]
+
+    def _with_total(self, alpha: Values, total: Decimal, digits: int) -> Values:
+        with localcontext(decimal_context(digits + SPARE_DIGITS)):
+            scale = total / sum(alpha)
+        return [decimal_context(digits).multiply(a, scale) for a in alpha]
+
+
+def heaviest_first(model: Model) -> list[int]:
+    return sorted(range(len(model.weights)), key=model.weights.__getitem__, reverse=True)
+
+
+def stand_in(boundary: str | None, samples: int, longest: int, digits: int) -> Decimal:
+    """A finite A for a limit, since no model holds an A of infinity or 0.
+
+    The log-likelihood differs from its limit by terms in D N^2 / A, or in D N A, so at this power
+    of ten the two agree to more than so many digits. Where A has no effect, it is 1.
+    """
+    far = digits + 20 + len(str(samples * longest**2))
+    return Decimal((0, (1,), {"multinomial": far, "vertices": -far}.get(boundary or "", 0)))
+
+
+def as_mixture(model: Model) -> DirichletMixture:
+    return DirichletMixture(model.weights, [[a or 0 for a in v] for v in model.alphas])
