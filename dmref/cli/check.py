@@ -20,75 +20,94 @@ from rich.text import Text
 
 from dmref.arithmetic import FORMATS
 from dmref.cli import paths
+from dmref.cli.progress import Meter
 from dmref.errors import InvalidValueError
+from dmref.estimation.mixture.em.methods import METHODS
+from dmref.oracle.cases.parameters import PARAMETERISATIONS
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
-from dmref.oracle.checking import check
+from dmref.oracle.checking import Interrupted, check
 from dmref.oracle.reports.report import Report
 from dmref.oracle.reports.scorecard import scorecard
-from dmref.oracle.settings import CASES, DRAWS, REQUIRABLE
+from dmref.oracle.running.setup import flags
+from dmref.oracle.settings import ARRAYS, CASES, DRAWS, OPTIONS, REQUIRABLE
 from dmref.oracle.targets.opening import TIMEOUT
 
-# Options that go to `check` as they are, if they are given.
-PASSED_ON = ("dtype", "require", "max_n", "max_alpha", "cases", "draws", "seed", "timeout")
+PASSED_ON = (*OPTIONS, "inputs", "data", "timeout", "baseline", "fail_fast")
 COLOURS = {r"\bFAIL\b": "bold red", r"\b(PASS|pass)\b": "green", r"(?m)^\w+\(.*?\)": "bold"}
+SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
+KILLED = 128  # plus the signal's number, as shells report it
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "targets",
-        type=paths.Target,
-        nargs="*",
-        metavar="TARGET",
-        help="what to judge; default: scipy",
-    )
-    parser.add_argument(
-        "--exec",
-        type=paths.Command,
-        metavar="COMMAND",
-        help="judge a program that speaks JSON lines",
-    )
-    parser.add_argument("--require", choices=REQUIRABLE, help="the lowest grade to pass (close)")
-    parser.add_argument("--dtype", choices=list(FORMATS), help="the format to judge in (float64)")
+    parser.usage = "dmref check [TARGET | --exec COMMAND] [options]"
+    add = parser.add_argument
+    add("targets", nargs="*", type=paths.Target, metavar="TARGET", help="default: scipy")
+    add("--exec", type=paths.Command, metavar="COMMAND", help="a program that speaks JSON lines")
+    add("--require", choices=REQUIRABLE, help="the lowest grade to pass (close)")
+    add("--dtype", choices=list(FORMATS), help="the format to judge in (float64)")
+    add("--quick", **SWITCH, help="few cases, for a slow target")
 
-    domain = parser.add_argument_group("what to check")
+    add = parser.add_argument_group("what to check").add_argument
     optional = ", ".join(name for name in REGIMES if name not in DEFAULT_REGIMES)
     regimes = f"any of {', '.join(DEFAULT_REGIMES)}; on request, {optional}; or all"
     names: dict[str, Any] = {"action": "extend", "type": _names, "metavar": "NAME,..."}
-    domain.add_argument("--regime", **names, help=regimes)
-    domain.add_argument("--operation", **names, help="only these (all that the target defines)")
-    domain.add_argument("--max-n", metavar="N", help="the largest total count")
-    domain.add_argument("--max-alpha", metavar="A", help="the largest alpha")
-    domain.add_argument(
-        "--cases", metavar="N", help=f"random cases per operation and regime ({CASES})"
-    )
-    domain.add_argument("--draws", metavar="N", help=f"draws for a sampler's main cases ({DRAWS})")
-    domain.add_argument("--seed", metavar="N", help="of the random cases (0)")
-    domain.add_argument("--timeout", metavar="SECONDS", help=f"for one answer ({TIMEOUT:g})")
+    add("--regime", dest="regimes", **names, help=regimes)
+    add("--operation", dest="operations", **names, help="only these (all that it defines)")
+    add("--max-n", metavar="N", help="the largest total count")
+    add("--max-categories", metavar="K", help="the most categories")
+    add("--min-alpha", metavar="A", help="the least alpha")
+    add("--max-alpha", metavar="A", help="the largest alpha")
+    add("--inputs", type=paths.Input, metavar="FILE", help="your own cases, a request a line")
+    add("--data", type=paths.Input, metavar="FILE", help="cases from the rows of a count file")
+    add("--search", metavar="SECONDS", help="then search for worse errors, and for thresholds")
 
     results = parser.add_argument_group("results")
-    results.add_argument(
-        "--baseline", type=paths.Input, metavar="FILE", help="fail only on what is worse than this"
+    add = results.add_argument
+    add("--baseline", type=paths.Input, metavar="FILE", help="fail only on what is worse than this")
+    add("--write-baseline", type=paths.Output, metavar="FILE", help="record the failures; exit 0")
+    add = results.add_mutually_exclusive_group().add_argument
+    add("-v", "--verbose", action="store_true", help="every kind of failure")
+    add("--json", action="store_true", help="the whole report, for programs")
+    add("--scorecard", action="store_true", help="Markdown on several targets; exit 0")
+    _configure_rare(parser)
+
+
+def _configure_rare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("less often needed").add_argument
+    add("--tolerance", metavar="E", help="your own bound on the relative error")
+    add("--norm", **SWITCH, help="judge a gradient by its norm")
+    terms = f"what the target takes: {', '.join(PARAMETERISATIONS)}"
+    add("--parameters", choices=PARAMETERISATIONS, metavar="TERMS", help=terms)
+    add("--arrays", choices=ARRAYS, help="how a Python target gets its arguments")
+    add("--method", choices=METHODS, help="what a fitter or EM step claims to compute (ml)")
+    add("--prior", metavar="SHAPE,RATE", help="the Gamma prior of the method map")
+    add(
+        "--cases",
+        metavar="N",
+        help=f"more or fewer random cases ({CASES})",
     )
-    results.add_argument(
-        "--write-baseline",
-        type=paths.Output,
-        metavar="FILE",
-        help="record the failures, and exit 0",
-    )
-    style = results.add_mutually_exclusive_group()
-    style.add_argument("-v", "--verbose", action="store_true", help="every kind of failure")
-    style.add_argument("--json", action="store_true", help="the whole report, for programs")
-    style.add_argument(
-        "--scorecard", action="store_true", help="Markdown on several targets; exit 0"
-    )
+    add("--draws", metavar="N", help=f"draws for a sampler's main cases ({DRAWS})")
+    add("--seed", metavar="N", help="of the random cases (0)")
+    add("--timeout", metavar="SECONDS", help=f"for one answer ({TIMEOUT:g})")
+    add("--fail-fast", **SWITCH, help="stop at the first failure, and do not shrink it")
 
 
 def run(arguments: argparse.Namespace) -> int:
     targets = arguments.targets or [None if arguments.exec else "scipy"]
     if len(targets) > 1 and (not arguments.scorecard or arguments.write_baseline):
         raise InvalidValueError("give one target; only --scorecard takes several")
-    reports = [_check(target, arguments) for target in targets]
-    _show(reports, arguments)
+    options = {name: value for name in PASSED_ON if (value := getattr(arguments, name)) is not None}
+    reports: list[Report] = []
+    try:
+        for target in targets:
+            with Meter("starting") as meter:
+                report = check(target, command=arguments.exec, progress=meter.update, **options)
+            reports.append(report)
+    except Interrupted as stop:
+        if stop.report is not None:
+            _show([*reports, stop.report], arguments, options)
+        return KILLED + stop.signal
+    _show(reports, arguments, options)
     if arguments.write_baseline and reports[0].is_complete:
         reports[0].write_baseline(arguments.write_baseline)
         print(f"Wrote the baseline {arguments.write_baseline}", file=sys.stderr)
@@ -100,26 +119,11 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
-def _given(arguments: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
-
-
-def _check(target: str | None, arguments: argparse.Namespace) -> Report:
-    with Console(stderr=True).status("starting") as status:
-        return check(
-            target,
-            command=arguments.exec,
-            regimes=arguments.regime or DEFAULT_REGIMES,
-            operations=arguments.operation,
-            baseline=arguments.baseline,
-            progress=status.update,
-            **_given(arguments, PASSED_ON),
-        )
-
-
-def _show(reports: list[Report], arguments: argparse.Namespace) -> None:
+def _show(reports: list[Report], arguments: argparse.Namespace, options: dict[str, Any]) -> None:
     if arguments.scorecard:
-        print(scorecard(reports, _command_line(arguments)), end="")
+        given = flags({"exec": arguments.exec, **options})
+        words = ["dmref", "check", *arguments.targets, *given, "--scorecard"]
+        print(scorecard(reports, shlex.join(words)), end="")
     elif arguments.json:
         print(reports[0].to_json())
     else:
@@ -127,13 +131,3 @@ def _show(reports: list[Report], arguments: argparse.Namespace) -> None:
         for pattern, style in COLOURS.items():
             text.highlight_regex(pattern, style)
         Console().print(text, soft_wrap=True)
-
-
-def _command_line(arguments: argparse.Namespace) -> str:
-    words = ["dmref", "check", *arguments.targets]
-    for name, value in _given(arguments, ("exec", "regime", "operation", *PASSED_ON)).items():
-        words += [
-            f"--{name.replace('_', '-')}",
-            value if isinstance(value, str) else ",".join(value),
-        ]
-    return shlex.join([*words, "--scorecard"])

@@ -23,7 +23,7 @@ NOT_PATHS = {
     *eval_command.INPUTS,
     *("quantity", "names", "category", "components", "prior", "strength", "epsilon"),
     *("columns", "frequency", "trials", "long", "label", "sheet", "encoding"),
-    *("regime", "operation", "max_n", "max_alpha", "cases", "draws", "seed", "timeout"),
+    *("regimes", "operations", "max_n", "max_alpha", "cases", "draws", "seed", "timeout"),
     *("search", "tolerance", "min_alpha", "max_categories"),
 }
 MIXTURE = DirichletMixture([0.5, 0.5], [[9, 2, 1], [1, 3, 7]])

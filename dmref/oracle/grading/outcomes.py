@@ -8,7 +8,9 @@ from typing import Any
 from dmref.arithmetic import Real
 from dmref.oracle.cases.case import Case
 from dmref.oracle.grading.grades import TRUE_DIGITS, Grade
-from dmref.oracle.targets.protocol import NoAnswer, plain
+from dmref.oracle.targets.protocol import NoAnswer, Request, plain
+
+MULTINOMIAL = "a multinomial where a Dirichlet-multinomial was due"  # a likely cause
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Finding:
     smallest: Outcome
     alike: list[Outcome]
     snippet: str
+    earlier: list[Request]  # the calls that must come first, where the failure depends on them
 
     @property
     def regimes(self) -> list[str]:
@@ -73,7 +76,8 @@ class Finding:
         # The smallest example is a new input, so the name of the case it came from is left out.
         smallest = {k: v for k, v in self.smallest.as_dict().items() if k not in ("name", "regime")}
         more = {"failures": len(self.alike), "regimes": self.regimes, "snippet": self.snippet}
-        return smallest | more
+        earlier = [plain({"op": operation, **arguments}) for operation, arguments in self.earlier]
+        return smallest | more | {"earlier": earlier}
 
 
 def unanswered(case: Case, refusal: NoAnswer) -> Outcome:

@@ -6,6 +6,7 @@ import scipy
 from scipy.stats import betabinom, dirichlet, dirichlet_multinomial
 
 __version__ = scipy.__version__
+ARRAYS = "numpy"
 
 
 def logpmf(x: list[int], alpha: list[float]) -> Any:

@@ -1,62 +1,137 @@
-"""A baseline: known failures, so that a check fails only when something gets worse."""
+"""A baseline: known failures, so that a check fails only when something gets worse.
+
+A file of version 1 knows only the cases and the tests of dmref 0.1.0. What else fails is newly
+found, which is neither known nor worse.
+"""
 
 import json
+import math
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 from dmref.errors import InvalidValueError
+from dmref.oracle.diagnosis.search import is_searched
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.settings import Settings
+from dmref.oracle.settings import OPTIONS
 from dmref.oracle.targets.protocol import plain
 
-FORMAT = {"format": "dmref baseline", "version": 1}
+FORMAT, VERSION = "dmref baseline", 2
 NOISE = 100  # a rounding error may grow by so much on another platform, with no change of code
+# A run may change these options. The others decide what a case's name stands for.
+ADJUSTABLE = ("require", "tolerance", "regimes", "operations", "search", "inputs", "data")
+# A problem that is not here came with a finite answer, and is the least severe.
+SEVERITIES = {"nan": 1, "infinite": 1, "mutation": 2, "malformed": 2, "exception": 2, "crash": 3,
+              "hang": 3}  # fmt: skip
+FIRST_PROBLEMS = {"inaccurate", "impossible", "biased", "suboptimal", "unconverged", *SEVERITIES}
+FIRST_PROBLEMS.remove("mutation")
+
+
+class Entry(NamedTuple):
+    grade: Grade
+    error: float
+    problem: str | None = None  # version 1 did not record it
+
+    def covers(self, failure: Outcome) -> bool:
+        """Whether the failure is no worse than this."""
+        if self.problem is not None:
+            before, now = SEVERITIES.get(self.problem, 0), SEVERITIES.get(failure.problem, 0)
+            if now != before:
+                return now < before
+        return failure.grade.rank <= self.grade.rank and failure.badness[1] <= NOISE * self.error
 
 
 @dataclass(frozen=True)
 class Baseline:
-    failures: dict[str, tuple[Grade, float]]  # each case's grade and relative error
+    path: str = ""
+    version: int = VERSION
+    options: dict[str, Any] = field(default_factory=dict)
+    limits: dict[str, float] | None = None  # those that the target stated
+    operations: list[str] = field(default_factory=list)  # those that were checked
+    failures: dict[str, Entry] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], settings: Settings) -> Self:
+    def read(cls, path: str | os.PathLike[str]) -> Self:
         try:
             content = json.loads(Path(path).read_bytes())
-            if {key: content[key] for key in FORMAT} != FORMAT:
+            if content["format"] != FORMAT or content["version"] not in (1, VERSION):
                 raise ValueError
-            recorded = {name: content["settings"][name] for name in settings.as_dict()}
+            options = {k: v for k, v in content["settings"].items() if k in (*OPTIONS, *ADJUSTABLE)}
             failures = {
-                name: (Grade(grade), float(error))
-                for name, (grade, error) in content["failures"].items()
+                name: Entry(Grade(grade), float(error), *map(str, problem))
+                for name, (grade, error, *problem) in content["failures"].items()
             }
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            if content["version"] == 1:
+                operations = list(dict.fromkeys(name.partition("/")[0] for name in failures))
+                options["parameters"] = "alpha"
+                return cls(str(path), 1, options, None, operations, failures)
+            limits, operations = dict(content["limits"]), list(map(str, content["operations"]))
+            return cls(str(path), VERSION, options, limits, operations, failures)
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
             raise InvalidValueError(
-                f"{path} is not a baseline of version 1; make one with --write-baseline"
+                f"{path} is not a baseline of version 1 or 2; make one with --write-baseline"
             ) from None
-        for name, value in settings.as_dict().items():
-            if recorded[name] != value:
-                raise InvalidValueError(
-                    f"{path} was written with {name} = {recorded[name]!r}, and this run has "
-                    f"{value!r}; use the same options, or write it again with --write-baseline"
-                )
-        return cls(failures)
+
+    def defaults(self) -> dict[str, Any]:
+        """The options for a run that gives none. Version 1 always passed lists."""
+        return {"arrays": "lists", **self.options} if self.version == 1 else self.options
+
+    def check_options(self, options: Mapping[str, Any]) -> None:
+        for name, recorded in self.options.items():
+            if name not in ADJUSTABLE:
+                self._check(name, recorded, options[name])
+
+    def check_limits(self, limits: Mapping[str, float]) -> None:
+        for name in () if self.limits is None else sorted({*self.limits, *limits}):
+            self._check(f"the target's {name}", (self.limits or {}).get(name), limits.get(name))
+
+    def _check(self, name: str, recorded: Any, now: Any) -> None:
+        if recorded != now:
+            raise InvalidValueError(
+                f"{self.path} was written with {name} = {recorded!r}, and this run has {now!r}; "
+                "keep to that, or write the baseline again with --write-baseline"
+            )
 
     def excuses(self, failure: Outcome) -> bool:
-        if failure.case.name not in self.failures:
-            return False
-        grade, error = self.failures[failure.case.name]
-        return failure.grade.rank <= grade.rank and failure.badness[1] <= NOISE * error
+        if not is_searched(failure.case):
+            entry = self.failures.get(failure.case.name)
+            return entry is not None and entry.covers(failure)
+        # A search finds other cases each time, and climbs to larger errors than any on record.
+        region = f"{failure.case.operation}/{failure.case.regime}/"
+        alike = (entry for name, entry in self.failures.items() if name.startswith(region))
+        return any(entry._replace(error=math.inf).covers(failure) for entry in alike)
+
+    def predates(self, failure: Outcome) -> bool:
+        """Whether the check that wrote the file could not have found this failure."""
+        is_own = failure.case.regime in ("inputs", "data")
+        could_find = failure.case.released and failure.problem in FIRST_PROBLEMS
+        return self.version == 1 and not is_own and not could_find
+
+    def fixed(self, passes: Iterable[Outcome]) -> list[Outcome]:
+        """Those of the passing outcomes that are on record with a worse grade."""
+        return [
+            outcome
+            for outcome in passes
+            if (entry := self.failures.get(outcome.case.name))
+            if outcome.grade.rank < entry.grade.rank
+        ]
 
 
-def baseline_text(failures: Iterable[Outcome], settings: Settings) -> str:
+def baseline_text(
+    failures: Iterable[Outcome],
+    options: Mapping[str, Any],
+    limits: Mapping[str, float],
+    operations: list[str],
+) -> str:
     """A failure a line, so that a diff shows what changed."""
     lines = []
     for failure in sorted(failures, key=lambda failure: failure.case.name):
-        error = failure.badness[1]
-        entry = [failure.grade.value, plain(float(f"{error:.2g}"))]
-        lines.append(f"\n  {json.dumps(failure.case.name)}: {json.dumps(entry)}")
-    head = json.dumps(FORMAT | {"settings": settings.as_dict()})
-    return f'{head[:-1]}, "failures": {{{",".join(lines)}\n}}}}\n'
+        error = plain(float(f"{failure.badness[1]:.2g}"))
+        entry = json.dumps([failure.grade.value, error, failure.problem])
+        lines.append(f"\n  {json.dumps(failure.case.name)}: {entry}")
+    head = {"format": FORMAT, "version": VERSION, "settings": options, "limits": limits}
+    head_text = json.dumps(head | {"operations": operations})
+    return f'{head_text[:-1]}, "failures": {{{",".join(lines)}\n}}}}\n'

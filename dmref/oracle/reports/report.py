@@ -5,7 +5,9 @@ import os
 from collections import Counter
 from typing import Any
 
+from dmref.errors import InvalidValueError
 from dmref.files import write_text
+from dmref.oracle.diagnosis.search import is_searched
 from dmref.oracle.grading.outcomes import Outcome, worst
 from dmref.oracle.reports.baselines import baseline_text
 from dmref.oracle.reports.results import Results
@@ -34,7 +36,7 @@ class Report(Results):
             **FORMAT,
             "target": self.target,
             "target_version": self.version,
-            "settings": {"require": self.settings.require, **self.settings.as_dict()},
+            "settings": self.options,
             "ok": self.ok,
             "checked": len(self.outcomes),
             "known": len(self.known),
@@ -43,13 +45,28 @@ class Report(Results):
             "results": [self._summary(outcomes) for outcomes in self.groups().values()],
             "findings": [finding.as_dict() for finding in self.findings],
             "failures": [failure.as_dict() for failure in self.failures],
+            "new": [failure.as_dict() for failure in self.new],
+            "fixed": [outcome.case.name for outcome in self.fixed],
+            "thresholds": [threshold.as_dict() for threshold in self.thresholds],
+            "coverage": self.coverage.as_dict(),
+            "limits": self.greeting.limits,
+            "arrays": self.greeting.arrays,
+            "misspelt": self.greeting.misspelt,
+            "unanswerable": self.unanswerable,
+            "searched": self.searched,
+            "stopped": self.stopped,
         }
 
     def to_json(self) -> str:
         return json.dumps(self.as_dict())
 
     def write_baseline(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, baseline_text(self.failures + self.known, self.settings))
+        """Record every failure, but for those of a search, which differ from run to run."""
+        if self.stopped:
+            raise InvalidValueError(f"the check was stopped {self.stopped}, so it is no baseline")
+        failures = [o for o in self.failures + self.known + self.new if not is_searched(o.case)]
+        operations = list(dict.fromkeys(operation for operation, _ in self.groups()))
+        write_text(path, baseline_text(failures, self.options, self.greeting.limits, operations))
 
     def _summary(self, outcomes: list[Outcome]) -> dict[str, Any]:
         top = worst(outcomes)

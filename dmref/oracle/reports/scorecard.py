@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from dmref.oracle.grading.outcomes import Outcome, worst
+from dmref.oracle.reports.calls import call, result
 from dmref.oracle.reports.report import Report
-from dmref.oracle.reports.text import call, one_per_cause, result
+from dmref.oracle.reports.text import one_per_cause
 
 INTRODUCTION = """\
 # Scorecard

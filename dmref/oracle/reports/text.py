@@ -1,68 +1,94 @@
 """A report in words."""
 
 import math
-from collections import Counter
+import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from dmref.arithmetic import BinaryFormat
-from dmref.oracle.cases.domain import shortest
+from dmref.oracle.diagnosis.thresholds import Threshold
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
-from dmref.oracle.operations import OPERATIONS, value_record
+from dmref.oracle.operations import OPERATIONS
+from dmref.oracle.reports.calls import brief_call, call, result, size
 from dmref.oracle.reports.results import Results
 
+WIDTH = 100
 SHOWN_FINDINGS = 8
-SHOWN_ITEMS = 6
+SHOWN_CALLS = 3  # of those before a failure
+SHOWN_THRESHOLDS = 4
 LONGEST_SNIPPET = 400
-ROW = "{:13}{:7}{:>8}  {:7} {:>8} {:>8}  {}"
+ROW = "{:16}{:7}{:>12}  {:7} {:>8} {:>8}  "
 
 
 def describe(report: Results, verbose: bool) -> str:
-    settings = report.settings
-    title = f"{report.target} {report.version}".strip()
-    heading = f"{title}, {settings.domain.dtype.name}: results must be {settings.require} or better"
-    parts = [[heading], _table(report), _findings(report, verbose), _conclusion(report)]
+    parts = [
+        [_heading(report)],
+        _table(report),
+        _findings(report, verbose),
+        _search(report, verbose),
+        [*_coverage(report), *_baseline(report, verbose), *_conclusion(report)],
+    ]
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
+
+
+def _heading(report: Results) -> str:
+    settings = report.settings
+    parts = [f"{report.target} {report.version}".strip(), settings.domain.dtype.name]
+    parts += ["NumPy arrays"] * (report.greeting.arrays == "numpy")
+    parts += [f"in {settings.parameters}"] * (settings.parameters != "alpha")
+    parts += [f"fits by {settings.method}"] * (settings.method != "ml")
+    parts += ["quick"] * settings.quick
+    demand = f"{settings.require} or better"
+    if settings.tolerance and settings.require == "close":
+        demand = f"within {settings.tolerance:g}"
+    return f"{', '.join(parts)}: results must be {demand}"
+
+
+def _by_regime(outcomes: list[Outcome]) -> defaultdict[str, list[Outcome]]:
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[outcome.case.regime].append(outcome)
+    return groups
 
 
 def _table(report: Results) -> Iterator[str]:
     if report.outcomes:
-        yield ROW.format("regime", "verdict", "failed", "worst", "relative", "ulps", "failing")
-    for regime in report.settings.regimes:
-        if not (outcomes := [o for o in report.outcomes if o.case.regime == regime]):
+        yield ROW.format("regime", "verdict", "failed", "worst", "relative", "ulps") + "failing"
+    asked, failed, new, known = map(
+        _by_regime, (report.outcomes, report.failures, report.new, report.known)
+    )
+    for regime in ["inputs", "data", *report.settings.regimes]:
+        if not (outcomes := asked[regime]):
             continue
-        failures = [failure for failure in report.failures if failure.case.regime == regime]
-        known = any(failure.case.regime == regime for failure in report.known)
-        verdict = "FAIL" if failures else "known" if known else "pass"
+        verdicts = {"FAIL": failed[regime], "new": new[regime], "known": known[regime]}
+        verdict = next((word for word, which in verdicts.items() if which), "pass")
         grade = worst(outcomes).grade
         measured = [o for o in outcomes if o.grade is grade and o.ulps is not None]
         top = worst([o for o in measured if math.isfinite(o.badness[1])] or measured or outcomes)
-        counts, errors = (
-            f"{len(failures)}/{len(outcomes)}",
-            map(size, (top.relative_error, top.ulps)),
-        )
-        yield ROW.format(regime, verdict, counts, grade, *errors, _operations(failures)).rstrip()
+        share = f"{len(failed[regime])}/{len(outcomes)}"
+        row = ROW.format(regime, verdict, share, grade, size(top.relative_error), size(top.ulps))
+        yield (row + _operations(failed[regime] or new[regime], WIDTH - len(row))).rstrip()
 
 
-def _operations(failures: list[Outcome]) -> str:
-    """Such as "logpmf pmf betabinom_{cdf,sf}"."""
-    prefix, names = "betabinom_", dict.fromkeys(failure.case.operation for failure in failures)
-    family = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
-    if len(family) < 2:
-        return " ".join(names)
-    others = [name for name in names if not name.startswith(prefix)]
-    return " ".join([*others, f"{prefix}{{{','.join(family)}}}"])
+def _operations(failures: list[Outcome], room: int) -> str:
+    """As many of their names as fit."""
+    names = list(dict.fromkeys(failure.case.operation for failure in failures))
+    shown, text = len(names), " ".join(names)
+    while len(text) > room and shown > 1:
+        shown -= 1
+        text = f"{' '.join(names[:shown])} and {len(names) - shown} more"
+    return text
 
 
 def _findings(report: Results, verbose: bool) -> Iterator[str]:
     if not report.findings:
         return
     dtype, first = report.settings.domain.dtype, report.findings[0]
-    yield "Smallest failing inputs, with likely causes:"
+    which = "failing" if report.failures else "newly found failing"
+    yield f"Smallest {which} inputs, with likely causes:"
     for finding in report.findings if verbose else one_per_cause(report.findings)[:SHOWN_FINDINGS]:
-        yield f"{call(finding.smallest, dtype)}  {finding.smallest.cause}".rstrip()
-        yield f"    {result(finding.smallest, dtype)}"
+        yield from _finding(finding, dtype)
         if verbose:
             top = worst(finding.alike)
             yield f"    {finding.snippet}"
@@ -76,68 +102,86 @@ def _findings(report: Results, verbose: bool) -> Iterator[str]:
             yield "\n--verbose has a snippet that reproduces each."
 
 
+def _finding(finding: Finding, dtype: BinaryFormat) -> Iterator[str]:
+    yield f"{call(finding.smallest, dtype)}  {finding.smallest.cause}".rstrip()
+    if len(finding.earlier) > SHOWN_CALLS:
+        yield f"    after {len(finding.earlier):,} earlier calls"
+    else:
+        yield from (f"    after {brief_call(*request, dtype)}" for request in finding.earlier)
+    yield f"    {result(finding.smallest, dtype)}"
+
+
 def one_per_cause(findings: list[Finding]) -> list[Finding]:
-    """The first finding of each cause or message, and all those that have neither."""
+    """The first finding of each cause or message, and then all those that have neither."""
     firsts: dict[object, Finding] = {}
     for finding in findings:
         failure = finding.smallest
         firsts.setdefault(failure.cause or failure.detail or failure.kind, finding)
-    return list(firsts.values())
+    return sorted(firsts.values(), key=lambda f: not (f.smallest.cause or f.smallest.detail))
 
 
-def call(outcome: Outcome, dtype: BinaryFormat) -> str:
-    """The call, with long lists cut short, and the entry of its answer that is meant."""
-    case = outcome.case
-    text = f"{case.operation}({', '.join(_brief(v, dtype) for v in case.arguments.values())})"
-    if outcome.entry is None:
-        return text
-    return text + OPERATIONS[case.operation].place(case, outcome.entry)
+def _search(report: Results, verbose: bool) -> Iterator[str]:
+    if report.settings.search:
+        jumps = "Where the error jumps:" if report.thresholds else "It found no jump in the error."
+        yield f"The search tried {report.searched:,} more cases. {jumps}"
+        yield from map(_threshold, report.thresholds[: None if verbose else SHOWN_THRESHOLDS])
 
 
-def result(outcome: Outcome, dtype: BinaryFormat) -> str:
-    if outcome.got is None or outcome.truth is None:
-        return outcome.detail
-    operation = value_record(outcome.case.operation)
-    if operation.family == "quantile":
-        return f"gave {outcome.got:.17g}, true {outcome.truth}"
-    digits = math.ceil(dtype.precision * math.log10(2)) + 1
-    text = f"gave {_brief(outcome.got, dtype)}, true {outcome.truth:.{digits}g}"
-    if math.isfinite(outcome.got) and outcome.truth.is_finite():
-        way = "absolute" if operation.is_log and outcome.truth > -1 else "relative"
-        text += f": {way} error {size(outcome.relative_error)}, {size(outcome.ulps)} ulps"
-    return f"{text} (impossible)" if outcome.problem == "impossible" else text
+def _threshold(jump: Threshold) -> str:
+    value = jump.value if isinstance(jump.value, int) else f"{jump.value:.12g}"
+    errors = f"{size(jump.below)} below, {size(jump.above)} from there on"
+    return f"    {jump.operation} at {jump.quantity} = {value}: {errors}"
 
 
-def size(error: float | None) -> str:
-    return "-" if error is None else f"{error:.2g}"
+def _coverage(report: Results) -> Iterator[str]:
+    lines = report.coverage.lines()
+    checked = list(dict.fromkeys(outcome.case.operation for outcome in report.outcomes))
+    if checked:
+        lines.insert(0, f"Checked: {' '.join(checked)}.")
+    if unasked := [name for name in report.greeting.operations if name not in checked]:
+        lines.append(f"Defined, but not checked: {' '.join(unasked)}.")
+    if report.settings.domain.max_categories == report.greeting.limits["max_categories"] == 1_000:
+        lines.append("A program gets at most 1,000 categories unless its greeting states more.")
+    for name in checked:
+        own = [outcome for outcome in report.outcomes if outcome.case.operation == name]
+        lines += OPERATIONS[name].covered(own, report.settings)
+    if report.left_out:
+        lines.append(f"{report.left_out:,} cases were left out after a hang or repeated crashes.")
+    if report.unanswerable:
+        lines.append(f"{report.unanswerable:,} of your inputs have no true answer in the format.")
+    for written, meant in report.greeting.misspelt.items():
+        lines.append(f"Not checked: {written} is no operation. Did you mean {meant}?")
+    return (textwrap.fill(line, WIDTH, subsequent_indent="    ") for line in lines)
 
 
-def _brief(value: Any, dtype: BinaryFormat) -> str:
-    """A float has the fewest digits that the format reads back as the same number."""
-    if isinstance(value, list):
-        most = SHOWN_ITEMS // 2 if isinstance(value[0], list) else SHOWN_ITEMS
-        rest = [f"... {len(value):,} in all"] if len(value) > most else []
-        return f"[{', '.join([*(_brief(item, dtype) for item in value[:most]), *rest])}]"
-    if isinstance(value, int) or not math.isfinite(value):
-        return str(value)
-    text = shortest(value, dtype)
-    return repr(float(text)) if abs(value) < 1e5 else text
+def _baseline(report: Results, verbose: bool) -> Iterator[str]:
+    if report.fixed:
+        names = [outcome.case.name for outcome in report.fixed]
+        listed = ", ".join(names) if verbose or len(names) == 1 else f"{names[0]}, ..."
+        yield f"Fixed: {len(names):,} of the baseline's failures now pass ({listed})."
+    if report.new:
+        operations = _operations(report.new, WIDTH // 2)
+        yield f"Newly found by the wider check: {len(report.new):,} failures, in {operations}."
+    if (report.fixed or report.new) and report.ok:
+        yield f"To accept {'them' if report.new else 'that'}: {report.to_accept}"
 
 
 def _conclusion(report: Results) -> Iterator[str]:
-    for name, record in OPERATIONS.items():
-        if own := [outcome for outcome in report.outcomes if outcome.case.operation == name]:
-            yield from record.covered(own, report.settings)
-    if report.left_out:
-        yield f"{report.left_out:,} cases were left out after a hang or repeated crashes."
+    if report.stopped:
+        yield f"The check was stopped {report.stopped}, so these are only the results so far."
     if report.undefined:
         yield f"FAIL: the target does not define {', '.join(report.undefined)}."
-    elif not report.is_complete:
+    elif not (report.is_complete or report.stopped):
         yield "FAIL: nothing was checked. The domain is too narrow, or the target has none of"
-        yield f"{', '.join(OPERATIONS)}."
+        names = ", ".join(name for name in OPERATIONS if not name.endswith("_batch"))
+        yield textwrap.fill(f"{names}.", WIDTH)
     if report.outcomes:
         counts = Counter(outcome.grade for outcome in report.outcomes)
         grades = ", ".join(f"{counts[grade]:,} {grade}" for grade in Grade if counts[grade])
         known = f", beside {len(report.known):,} in the baseline" if report.known else ""
-        count = f"{len(report.failures):,} of {len(report.outcomes):,} cases failed{known}"
-        yield f"{'PASS' if report.ok else 'FAIL'}: {count} ({grades})."
+        new = f", and {len(report.new):,} are newly found" if report.new else ""
+        count = f"{len(report.failures):,} of {len(report.outcomes):,} cases failed{known}{new}"
+        verdict = "PASS" if report.ok else "FAIL"
+        if report.stopped and not report.failures:
+            verdict = "STOPPED"
+        yield f"{verdict}: {count} ({grades})."

@@ -1,6 +1,7 @@
 """A target: an implementation under test, which may hang or crash and is then started again."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
@@ -19,6 +20,7 @@ from dmref.text import one_line
 STARTING = 12  # so many times the time limit, to load and compile
 AHEAD = 256  # requests that may wait for their answers
 SECOND_REPLY_SECONDS = 2.0
+QUICK_START_SECONDS = 0.1
 
 
 class Target:
@@ -28,6 +30,7 @@ class Target:
     """
 
     greeting: Greeting
+    starts_quickly: bool
 
     def __init__(
         self,
@@ -58,6 +61,7 @@ class Target:
         return self.greeting.version
 
     def __enter__(self) -> Self:
+        began = time.monotonic()
         try:
             self._start()
         except BaseException as error:
@@ -67,6 +71,7 @@ class Target:
                 message = f"{self.name} did not start: it {error.detail}{advice}"
                 raise InvalidValueError(message) from None
             raise
+        self.starts_quickly = time.monotonic() - began < QUICK_START_SECONDS
         return self
 
     def __exit__(self, *_: object) -> None:

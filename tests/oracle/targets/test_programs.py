@@ -117,7 +117,7 @@ def test_a_bad_greeting_is_bad_input(program, code, message):
 )
 def test_a_bad_reply_is_wrong(program, reply, problem):
     code = f"{GREETING}import sys\nfor line in sys.stdin: print({reply!r}, flush=True)"
-    report = dmref.check(command=program(code), regimes="empty", fail_fast=True)
+    report = dmref.check(command=program(code), inputs=[("logpmf", ([0, 0], [1.0, 1.0]))])
     assert report.failures[0].problem == problem and "\x1b" not in report.text()
 
 

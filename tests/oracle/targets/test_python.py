@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import dmref
+from dmref import textbook
 from dmref.oracle.targets import protocol, snippets
 from dmref.oracle.targets.protocol import NoAnswer
 from tests.conftest import ROOT
@@ -129,7 +130,7 @@ def test_a_misspelt_operation_is_named(written, meant):
 
 def test_ordinary_helpers_are_not_taken_for_misspellings():
     names = ["e_step", "m_step", "main", "fix", "bar", "_logpmf", "log_beta", "setup", "total"]
-    for module in honest, math, SimpleNamespace(**dict.fromkeys(names, logpmf)):
+    for module in textbook, honest, math, SimpleNamespace(**dict.fromkeys(names, logpmf)):
         with opened(module) as target:
             assert target.greeting.misspelt == {}
 

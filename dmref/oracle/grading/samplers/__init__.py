@@ -10,10 +10,9 @@ from dmref.distributions.sampling.stream import Stream
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.parameters import in_alpha
 from dmref.oracle.cases.samples import SEEDS, sampler_cases
-from dmref.oracle.grading.causes import MULTINOMIAL
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.operation import Operation, one_by_one
-from dmref.oracle.grading.outcomes import Outcome, unanswered
+from dmref.oracle.grading.outcomes import MULTINOMIAL, Outcome, unanswered
 from dmref.oracle.grading.samplers.events import Draws, events
 from dmref.oracle.grading.samplers.evidence import FALSE_ALARMS, Evidence, threshold
 from dmref.oracle.grading.samplers.independence import (

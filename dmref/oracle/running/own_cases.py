@@ -1,0 +1,58 @@
+"""The user's own cases: listed inputs, and the rows of a count file."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from dmref.counts import as_counts
+from dmref.errors import DmrefError, InvalidTypeError, InvalidValueError, quote
+from dmref.files import read_counts
+from dmref.oracle.cases.case import Case
+from dmref.oracle.data import data_cases
+from dmref.oracle.inputs import given_case
+from dmref.oracle.settings import Settings
+
+
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def input_cases(inputs: Any, settings: Settings) -> list[Case]:
+    """From (operation, arguments) pairs, or from a file of the protocol's request lines."""
+    cases = []
+    for number, item in _lines(inputs) if is_path(inputs) else enumerate(inputs, 1):
+        try:
+            operation, arguments = _request(item) if is_path(inputs) else _pair(item)
+            cases.append(given_case(operation, arguments, settings, str(number)))
+        except DmrefError as error:
+            place = f"{inputs}, line {number}" if is_path(inputs) else f"input {number}"
+            raise type(error)(f"{place}: {error}") from None
+    return cases
+
+
+def _lines(path: Any) -> Iterator[tuple[int, bytes]]:
+    numbered = enumerate(Path(path).read_bytes().splitlines(), 1)
+    return ((number, line) for number, line in numbered if line.strip())
+
+
+def _request(line: bytes) -> tuple[str, Any]:
+    try:
+        arguments = json.loads(line)
+        return arguments.pop("op"), arguments
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        example = '{"op": "logpmf", "x": [1, 2], "alpha": [0.5, 3]}'
+        raise InvalidValueError(f"this is no request such as {example}") from None
+
+
+def _pair(item: Any) -> tuple[str, Any]:
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise InvalidTypeError(f"{quote(item)} is no pair of an operation and its arguments")
+    return item[0], item[1]
+
+
+def cases_from_data(data: Any, operations: list[str], settings: Settings) -> list[Case]:
+    """From a count file, or from rows in memory."""
+    counts = read_counts(data) if is_path(data) else as_counts(data)
+    return list(data_cases(counts, operations, settings))
