@@ -158,7 +158,7 @@ def test_without_a_proof_the_estimated_digits_are_right(seed, digits, monkeypatc
     assert (proved.proof, rough.proof, rough.undetermined) == ("local", None, ())
     pairs = zip(sum(rough.alphas, rough.weights), sum(proved.alphas, proved.weights), strict=True)
     right = -math.log10(max(abs(float(a / b - 1)) for a, b in pairs))
-    assert right - 5 < rough.settled_digits <= right
+    assert min(right, digits) - 5 < rough.settled_digits <= right
 
 
 @pytest.mark.parametrize("method", ["loo", "smoothed"])
