@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, replace
@@ -68,10 +69,8 @@ class Counts:
                 raise InvalidValueError(f"categories match by name, but two are named {name!r}")
         moves = {k: places[name] for k, name in enumerate(own) if name in places}
         if not drop_new_categories and (new := set().union(*self.rows) - moves.keys()):
-            raise InvalidValueError(
-                f"the model or the other data lack {listing([own[k] for k in sorted(new)])}; "
-                "pass --drop-new-categories to leave out what is new"
-            )
+            absent = places.keys() - set(own)
+            raise InvalidValueError(_about_new([own[k] for k in sorted(new)], absent))
         rows = tuple({moves[k]: n for k, n in row.items() if k in moves} for row in self.rows)
         return replace(self, rows=rows, categories=len(names), category_names=tuple(names))
 
@@ -85,6 +84,21 @@ class Counts:
                 columns[k][i] = count
         once = (1,) * self.categories
         return Counts(tuple(columns), len(self), once, self.category_names, self.sample_names)
+
+
+def _about_new(new: list[str], absent: set[str]) -> str:
+    """A name may only be spelled another way, as when R turns g__A;b into g__A.b."""
+    lack = f"the model or the other data lack {listing(new)}"
+    spellings = {_letters(name): name for name in sorted(absent)}
+    for name in new:
+        if other := spellings.get(_letters(name)):
+            lack += f" (if {name!r} is their {other!r}, spell the two alike)"
+            break
+    return f"{lack}; pass --drop-new-categories to leave out what is new"
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name)).casefold()
 
 
 def _are_placeholders(names: Sequence[str]) -> bool:

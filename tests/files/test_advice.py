@@ -52,7 +52,9 @@ CASES = [
     ("# plot survey one two\n" + csv("", ROWS, [9, 4, 6], " "), ROWS, before([9, 4, 6])),
     (csv("wood a b c", ROWS, ["4", "4b", "2"]), ROWS),
     (NAMED.replace("q", "#q"), ROWS),
+    with_first("X a b c", [5, 2, 6]),
     # The top line.
+    (",a,b,c\n,7,2,4\nq,3,9,1\nr,5,0,8\n", ROWS),
     with_top("0,1,2"),
     with_top("2019,2020,2021"),
     ("0,1,2+\n" + BODY, ROWS),
@@ -122,6 +124,13 @@ CASES = [
     (csv("id p.bam q.bam r.bam", TURNED, "abc"), ROWS, TURNED),
     (csv("id p q r taxonomy", after(["A; B", "A; C", "D"], TURNED), "abc"), ROWS, TURNED),
     (csv("transcript p q r", TURNED, "abc"), ROWS, TURNED),
+    (csv("", TURNED, ["A1BG", "TP53", "__no_feature"], "\t"), ROWS, TURNED),
+    (
+        csv("Length p q r", before([3634, 974, 313], TURNED), ["Xkr4", "Rp1", "Sox17"]),
+        ROWS,
+        TURNED,
+        before([3634, 974, 313], TURNED),
+    ),
     (csv("tree stems", [(7,), (2,), (4,)], "abc"), ROWS[:1]),
     (NAMED, ["--frequency", "c", "--samples", "columns"], OUTCOMES),
     # Long tables.

@@ -74,9 +74,10 @@ def _from_hdf5(source: Source) -> Counts:
 def _counts(source: Source, features: list[str], samples: list[str], entries: Entries) -> Counts:
     rows: list[dict[int, int]] = [{} for _ in features]
     parsed = numerals.Parsed(numerals.count)
-    for i, j, value in entries:
-        if i not in range(len(features)) or j not in range(len(samples)):
-            raise source.error(f"has an entry at {quote((i, j))}, outside its rows and columns")
+    for row, column, value in entries:
+        i, j = parsed[str(row)], parsed[str(column)]
+        if i >= len(features) or j >= len(samples):
+            raise source.error(f"has an entry at {(i, j)}, outside its rows and columns")
         try:
             if count := parsed[str(value)]:
                 rows[i][j] = rows[i].get(j, 0) + count

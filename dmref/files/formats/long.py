@@ -35,7 +35,7 @@ def find(table: Table, options: Options) -> Columns | None:
     samples = [j for j in labels if says(table.heading(j), headings.SAMPLES)]
     categories = [j for j in labels if says(table.heading(j), headings.CATEGORIES)]
     named = [j for j in numbers if says(table.heading(j), headings.COUNTS)]
-    pairs = [pair for pair in product(samples, categories) if _repeats(table, pair[0])]
+    pairs = [p for p in product(samples, categories) if named == numbers or _repeats(table, p[0])]
     if pairs and (len(numbers) == 1 or named):
         distinct = [pair for pair in pairs if is_distinct(_pairs(table, *pair))]
         columns = Columns(*(distinct or pairs)[0], (named or numbers)[0])

@@ -3,6 +3,7 @@
 Each label is one way to cluster the same reads, so only one label's rows are a data set.
 """
 
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -24,8 +25,8 @@ def _recognises(source: Source) -> bool:
     """By its header; or, with none, because each row's third cell says how many follow it."""
     if source.has_near_start(HEADER):
         return True
-    lines = (line.replace(",", " ").replace(";", " ") for _, line in source.lines())
-    rows = [line.split() for line in islice(lines, 20)]
+    lines = (line for _, line in islice(source.lines(), 20))
+    rows = [re.split("\t" if "\t" in line else "[ ,;]+", line) for line in lines]
     if not rows or not all(row[2:3] == [str(len(row) - LEADING)] and row[4:] for row in rows):
         return False
     # Counts too may have a constant third column, but then no label stands in the first.

@@ -45,7 +45,7 @@ def read_rows(source: Source, rows: list[Row], mark: str, options: Options) -> R
         return Reading(long.read(table, triple, options), table.remarks)
     roles = columns.assign(table, options)
     if options.row_names is None:
-        ambiguities.check_hashes(table, roles)
+        ambiguities.check_row_names(table, roles)
     if options.samples is None and roles.trials is None:
         ambiguities.check_orientation(table, roles)
     special = [j for j in (roles.frequency, roles.trials) if j is not None]
@@ -71,7 +71,7 @@ def _is_own_output(rows: list[Row]) -> bool:
 
 def _settled(header: Row, options: Options) -> Options:
     """The options that say that every number is a count, where the user has said nothing else."""
-    has_names = header.cells[0] == OWN_CORNER
+    has_names = header.cells[0] == OWN_CORNER or bool(options.row_names)
     plain: dict[str, Any] = {
         "header": True,
         "row_names": has_names,

@@ -18,7 +18,15 @@ from dmref.files.table.layout import Table, is_counting
 from dmref.files.table.numbers import is_numbering
 
 
-def check_hashes(table: Table, roles: Roles) -> None:
+def check_row_names(table: Table, roles: Roles) -> None:
+    """A row whose name starts with #, or a first row that has no name, may not be counts."""
+    has_names = [any(row.cells[j] for j in roles.names) for row in table.body[:SAMPLED_LINES]]
+    if table.header and len(has_names) > 2 and not has_names[0] and all(has_names[1:]):
+        raise table.error(
+            "this row has no name, so it may be a second header; delete the line if it is, "
+            "or pass --row-names if it holds counts",
+            table.body[0],
+        )
     marked = [row for row in table.body if row.is_comment]
     if 0 < len(marked) < len(table.body):
         raise table.error(
@@ -82,7 +90,8 @@ def check_orientation(table: Table, roles: Roles) -> None:
 
 def _sign_of_samples_in_rows(table: Table, roles: Roles) -> str | None:
     names, titles = table.column(roles.names[0]), list(map(table.heading, roles.counts))
-    if 3 * len(set(names)) <= 2 * len(names):
+    is_id = says(table.heading(roles.names[0]), headings.CATEGORY_IDS)
+    if not is_id and 3 * len(set(names)) <= 2 * len(names):
         return f"column {table.name(roles.names[0])} repeats its names, as labels of samples do"
     is_pair = len(titles) == 2 and (
         headings.are_opposites(*titles) or any(says(title, headings.TRIALS) for title in titles)
@@ -103,7 +112,7 @@ def _sign_of_categories_in_rows(table: Table, roles: Roles) -> str | None:
         return f"columns named like {quote(titles[-1])} may be samples"
     for j in sorted({0, *roles.names, *roles.text, *roles.counts[:1]}):
         is_label = j not in roles.counts and says(table.heading(j), headings.LIKELY_CATEGORIES)
-        if is_label or says(table.heading(j), headings.CATEGORY_IDS):
+        if is_label or says(table.heading(j), headings.ANNOTATIONS):
             return f"with column {table.name(j)}, the rows may be categories"
     return None
 

@@ -33,6 +33,7 @@ ATTRIBUTES = (
     rf"{CORNERS}|(?:age|date|time|day|week|month|dose)s?(?: (?:since|after|post|in|at) .+)?|sex"
     r"|batch|class|label|treatment|num ?otus|rep|run|lane|plate|block|visit|time ?point|level \d"
     r"|(?:gene )?length|start|end|pos|position|ph|bmi|temperature|elevation|latitude|longitude"
+    r"|depth \w+|.+ (?:cm|mm|km|mg|kg|ml|days|years|pct|percent)"
 )
 NOTES = r"taxonomy|(?:consensus ?)?lineage|notes?|comments?|remarks?|description"
 TOTALS = r"(?:.+ |sub|row|col)?totals?|totals? .+|sums?|mean|average"
@@ -98,7 +99,7 @@ def is_absent(heading: str) -> bool:
 
 def is_lineage(name: str) -> bool:
     """Whether a name is a taxon as QIIME spells it: g__Prevotella, or Bacteria;Firmicutes."""
-    return bool(re.search(r"^(?:[a-zA-Z]|D_\d+)__|\w;\s?\w", name))
+    return bool(re.search(r"^(?:[a-zA-Z]|D_\d+)?__|\w;\s?\w", name))
 
 
 def are_siblings(first: str, second: str) -> bool:

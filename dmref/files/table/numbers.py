@@ -7,7 +7,7 @@ from itertools import compress, groupby, pairwise
 from operator import itemgetter
 
 from dmref.counts import Counts
-from dmref.errors import DmrefError
+from dmref.errors import DmrefError, quote
 from dmref.files import numerals
 from dmref.files.options import Options
 from dmref.files.table import headings
@@ -42,7 +42,7 @@ class Cells:
                 values = list(map(self._counts.__getitem__, pick(row.cells)))
             except DmrefError as error:
                 column = next(j for j in columns if row.cells[j] not in self._counts)
-                advised = type(error)(f"{error}{self._advice(row, column) or advice}")
+                advised = type(error)(self._advised(error, row, column) or f"{error}{advice}")
                 raise self._table.error(advised, row, column) from None
             rows.append(dict(compress(zip(places, values, strict=False), values)))
         return Counts(tuple(rows), len(columns), (1,) * len(rows))
@@ -67,17 +67,20 @@ class Cells:
         cells = {row.cells[j] for row in self._table.body for j in self._columns}
         return numerals.decimal_mark(cells) or ("point" if self._table.mark == "," else None)
 
-    def _advice(self, row: Row, column: int) -> str:
-        """What would help, if a cell that is no count was never meant as one."""
+    def _advised(self, error: DmrefError, row: Row, column: int) -> str | None:
+        """The message with what would help, if a cell that is no count was never meant as one."""
         table, cell = self._table, row.cells[column]
         is_odd_one = cell and table.body[-1].cells[column].isdigit()
         if row is table.body[0] and table.header is None and is_odd_one:
-            return "; pass --header if this row holds the columns' names"
-        if row is table.body[0] and not any(map(numerals.is_number, row.cells)):
-            return "; a table has one header, so delete any row of units or groups beside it"
+            return f"{error}; pass --header if this row holds the columns' names"
+        has_words = any(
+            numerals.is_word(row.cells[j]) or row.cells[j] == "-" for j in self._columns
+        )
+        if row is table.body[0] and has_words and not any(map(numerals.is_number, row.cells)):
+            return f"{quote(cell)} is not a count; a table has one header, so delete a second one"
         if numerals.is_word(cell) and column == 0:
-            return "; pass --row-names if this column holds the row names"
-        return ""
+            return f"{error}; pass --row-names if this column holds the row names"
+        return None
 
 
 def suspects(length: int) -> Sequence[int]:
@@ -114,6 +117,9 @@ def _is_like_labels(table: Table, roles: Roles, column: int) -> bool:
     if says(table.heading(column), headings.ATTRIBUTES):
         return True
     start = table.column(column, 1_000)
+    # R gives these names to a column of row names that it reads back.
+    if table.heading(column) in ("X", "V1") and column == roles.counts[0] and is_distinct(start):
+        return not {"Y", "V2"} & set(map(table.heading, roles.counts))
     if column and len(start) >= 5 and is_counting(start):
         return True
     return bool(roles.names) and _is_second_level(table.column(roles.names[0], 1_000), start)

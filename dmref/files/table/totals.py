@@ -132,7 +132,8 @@ def _is_never_below(first: list[int], second: list[int]) -> bool:
 def check_trials(table: Table, columns: list[int], counts: Counts) -> None:
     """Of two columns, one that is never below the other may be the number of trials."""
     titles = list(map(table.heading, columns))
-    if headings.are_siblings(*titles) or headings.are_opposites(*titles):
+    are_taxa = any(map(headings.is_lineage, titles))
+    if are_taxa or headings.are_siblings(*titles) or headings.are_opposites(*titles):
         return
     values = [[row.get(place, 0) for row in counts.rows] for place in (0, 1)]
     is_named = [says(title, f"{TRIALS}|{TOTALS}") for title in titles]
