@@ -148,7 +148,8 @@ def _write(mark: str, counts: Counts) -> str:
     text = dense_text(counts, ["sample"], [(name,) for name in sample_names(counts)], mark)
     with suppress(DmrefError):
         read, _, samples = _read(Source("", text), Options())
-        if (read.rows, read.categories, samples) == (counts.rows, counts.categories, "rows"):
+        is_whole = read.categories == counts.categories and read.rows == counts.rows
+        if is_whole and read.sample_names and samples == "rows":
             return text
     return OWN_CORNER + text.removeprefix("sample")
 
