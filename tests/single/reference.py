@@ -3,12 +3,15 @@
 from fractions import Fraction
 
 from flint import arb, arb_mat
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from dmref.counts import as_counts
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.statistics import sufficient_statistics
 from tests.reference import ball, precision
+
+FEWER = settings(max_examples=settings().max_examples // 4)  # where an example is costly
 
 SAXONY_ROWS = [[boys, 12 - boys] for boys in range(13)]
 SAXONY_FAMILIES = [3, 24, 104, 286, 670, 1033, 1343, 1112, 829, 478, 181, 45, 7]  # Geissler's

@@ -3,13 +3,14 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from dmref import GammaPrior, fit
+from dmref.estimation.single.centre import Centre
 from dmref.estimation.single.newton import BLOCK_DIGITS, Linearisation
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.peak import UNUSED_BITS, Centre, Peak, _AtPeak
+from dmref.estimation.single.peak import UNUSED_BITS, Peak, _AtPeak
 from dmref.estimation.single.proof import extent
 from dmref.estimation.single.proof.bounds import Bounds
 from dmref.estimation.single.proof.crossing import profile_excess
@@ -19,6 +20,7 @@ from dmref.estimation.single.statistics import Histogram
 from tests.reference import ball, precision
 from tests.single.reference import (
     ANY_COUNTS,
+    FEWER,
     SMALL_COUNTS,
     best_at,
     loglik,
@@ -119,7 +121,7 @@ def test_values_at_a_peak_are_enclosed_from_a_centre_on_any_side(offsets, prior)
     assert rough._centres == [centre]
 
 
-@settings(max_examples=15)
+@FEWER
 @given(tables(SMALL_COUNTS | st.integers(0, 10**6), most_categories=3))
 @example([[0, 2], [4, 2]])
 @example([[3, 0], [0, 2], [4, 5]])

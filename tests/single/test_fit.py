@@ -2,11 +2,11 @@
 
 import math
 import pickle
-from decimal import Decimal
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from dmref import (
@@ -22,6 +22,7 @@ from dmref import (
 )
 from tests.single.reference import (
     ANY_COUNTS,
+    FEWER,
     SAXONY_FAMILIES,
     SAXONY_ROWS,
     SMALL_COUNTS,
@@ -42,7 +43,7 @@ def test_saxony():
     assert float(result.loglik) == pytest.approx(-12492.871358551332, rel=1e-15)
 
 
-@settings(max_examples=20)
+@FEWER
 @given(tables(ANY_COUNTS))
 def test_digits_agree_with_arb(rows):
     result = fit(rows)
@@ -145,6 +146,7 @@ def test_posterior_shares_are_the_conjugate_update():
     result = fit(ROWS)
     updated = Dirichlet(result.distribution(0).alpha).update([4, 0, 1]).mean()
     assert list(map(float, result.posterior_shares({0: 4, 2: 1}))) == list(map(float, updated))
+    assert sum(result.posterior_shares([4, 0, 1])) == 1
     assert result.posterior_shares([0, 0, 0]) == result.shares
 
 
@@ -157,6 +159,16 @@ def test_a_fit_is_an_immutable_value_with_names():
     assert copy.standard_errors == pickle.loads(pickle.dumps(errors)) == errors
     with pytest.raises(AttributeError):
         result.alpha = (1, 1)
+
+
+def test_the_callers_decimal_context_plays_no_part():
+    def digits():
+        result = fit([[5, 0], [0, 4], [28, 32], [35, 25]])
+        return [float(x) for x in (*result.alpha, result.loglik, *result.rho_interval())]
+
+    expected = digits()
+    with localcontext(Context(prec=1, Emax=1, Emin=-1, traps=list(Context().traps))):
+        assert digits() == expected
 
 
 def test_bad_input_and_limits():

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from flint import arb
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from dmref import DirichletMultinomial, GammaPrior, InvalidValueError, UndecidedError, fit
@@ -12,7 +12,7 @@ from dmref.arithmetic.special.normal import normal_quantile
 from dmref.estimation.single import intervals
 from dmref.estimation.single.proof.bounds import Range
 from tests.reference import ball, precision
-from tests.single.reference import SMALL_COUNTS, is_rounding_of, profile, tables
+from tests.single.reference import FEWER, SMALL_COUNTS, is_rounding_of, profile, tables
 
 TWO_PEAKS = [[5, 0], [0, 5], [108, 92], [92, 108]]
 
@@ -35,7 +35,7 @@ def assert_right_ends(rows, level, digits):
     return ends
 
 
-@settings(max_examples=10)
+@FEWER
 @given(
     tables(SMALL_COUNTS | st.integers(0, 10**4), 3), st.sampled_from(["0.5", "0.95", "0.999999"])
 )
@@ -75,6 +75,7 @@ def test_rho_has_the_same_interval():
     assert list(map(float, ends)) == pytest.approx([1 / (1 + high), 1 / (1 + low)], rel=1e-14)
     assert fit([[5, 5]] * 6).rho_interval()[0] == 0 and fit([[3, 0], [0, 9]]).rho_interval()[1] == 1
     assert fit([[1, 0], [0, 1]]).rho_interval() == (0, 1)
+    assert fit(TWO_PEAKS[:3]).rho_interval() == fit(TWO_PEAKS[2::-1]).rho_interval()
 
 
 def test_bad_levels_and_priors_are_refused():

@@ -15,13 +15,14 @@ def twins(data):
 def test_alleles(data, locus, rho):
     counts = read_counts(data / "alleles" / f"us_{locus}.csv")
     result = fit(counts)
-    assert f"{result.rho:.8f}" == rho
+    assert f"{result.rho:.8f}" == rho and result.proof == "global"
     assert_right_digits(counts.dense(), result)
 
 
 def test_twins(twins):
     result = fit(twins)
     assert (f"{result.concentration:.8f}", f"{result.loglik:.4f}") == ("24.33685337", "-38783.5055")
+    assert result.proof == "global"
 
 
 def test_two_taxa_of_twins_have_two_peaks(twins):
@@ -35,3 +36,4 @@ def test_two_taxa_of_twins_have_two_peaks(twins):
 def test_ten_thousand_categories(data):
     result = fit(read_counts(data / "ap" / "ap.ldac"))
     assert f"{result.concentration:.8f} {result.loglik:.4f}" == "277.93896864 -1564614.0832"
+    assert result.proof == "global"

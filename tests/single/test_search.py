@@ -7,15 +7,16 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from scipy.stats import betabinom
 
 from dmref import GammaPrior, UndecidedError, fit
-from dmref.estimation.single import peak, search
+from dmref.estimation.single import centre, peak, search
 from dmref.estimation.single.proof import extent
 from dmref.estimation.single.proof.bounds import Range
 from tests.reference import ball, precision
 from tests.single.reference import (
+    FEWER,
     SMALL_COUNTS,
     assert_right_digits,
     objective_of,
@@ -42,7 +43,7 @@ def best_on_a_grid(rows):
     return sum(betabinom.logpmf(x, x + y, a, b) for x, y in rows).max()
 
 
-@settings(max_examples=15)
+@FEWER
 @given(tables(SMALL_COUNTS, most_categories=2))
 @example(FIRST_PEAK_WINS)
 @example(SECOND_PEAK_WINS)
@@ -189,7 +190,7 @@ def test_global_is_not_said_unless_every_part_of_the_proof_holds(
 
 
 def test_no_peak_is_returned_without_its_proof(monkeypatch):
-    monkeypatch.setattr(peak, "proved_box", lambda bounds: None)
+    monkeypatch.setattr(centre, "proved_box", lambda bounds: None)
     with pytest.raises(UndecidedError, match="prove"):
         fit(PEAK_BEATS_LIMIT)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from flint import arb
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -20,7 +20,7 @@ from dmref import (
 )
 from dmref.arithmetic.special.normal import normal_tail
 from tests.reference import ball, precision
-from tests.single.reference import SAXONY_FAMILIES, SAXONY_ROWS, is_rounding_of
+from tests.single.reference import FEWER, SAXONY_FAMILIES, SAXONY_ROWS, is_rounding_of
 
 FALSE_ALARM = 1e-6  # of one case below, by the normal approximation, if its seed were changed
 
@@ -59,7 +59,7 @@ def moment_covariance(d):
     return slopes @ np.cov(features.T, aweights=chances, ddof=0) @ slopes.T
 
 
-@settings(max_examples=8)
+@FEWER
 @given(
     st.lists(st.floats(-1.2, 0.7), min_size=2, max_size=3), st.integers(6, 16), st.integers(0, 999)
 )

@@ -8,10 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from dmref.arithmetic import Interval, Number, Real, elementary, enclosed, exact
 from dmref.errors import InvalidValueError, UndecidedError, quote
+from dmref.estimation.single.centre import SPARE_DIGITS, check_affordable
 from dmref.estimation.single.newton import (
     FLOAT_DIGITS,
     MAX_STEPS,
@@ -22,7 +25,7 @@ from dmref.estimation.single.newton import (
     leading_bits,
 )
 from dmref.estimation.single.objective import Objective
-from dmref.estimation.single.peak import SPARE_DIGITS, Peak, check_affordable
+from dmref.estimation.single.peak import Peak
 from dmref.estimation.single.proof.bounds import Bounds, Range
 from dmref.estimation.single.proof.crossing import crossing_within, profile_excess
 from dmref.estimation.single.search import LARGEST_CONCENTRATION, first_guess
@@ -31,7 +34,7 @@ LEVELS = Range(Fraction(1, 10**9), 1 - Fraction(1, 10**30))
 SMALLEST_CONCENTRATION = 1 / LARGEST_CONCENTRATION
 UNUSED_BITS = 27  # of the 32 that a Real asks for beyond its needs
 LONGEST_STEP = 16  # as a factor in A
-FLOAT_STEP = 0.01  # after a step this short, alpha is near enough without a pass in floats
+FLOAT_STEP = 0.01  # after a shorter step, alpha is near enough without a pass in floats
 
 
 def checked_level(level: Number) -> Fraction:
@@ -50,57 +53,69 @@ def interval_end(
     return enclosed(_End(objective, outermost, cutoff, z, side), positive=True)
 
 
+class _Guess(NamedTuple):
+    alpha: Sequence[Scalar]
+    concentration: Fraction
+    is_rough: bool  # whether floats can improve it
+
+
+def _step(point: Linearisation, concentration: Fraction) -> _Guess:
+    is_long = abs(concentration / point.exact.total - 1) > FLOAT_STEP
+    return _Guess(point.best_at(concentration), concentration, is_long)
+
+
+@dataclass
 class _End:
     """The crossing on one side of a peak, or the only crossing if there is no peak."""
 
-    def __init__(
-        self, objective: Objective, peak: Peak | None, cutoff: Real, z: Real, side: int
-    ) -> None:
-        self.objective, self.cutoff, self.side = objective, cutoff, side
-        self.region = Range(SMALLEST_CONCENTRATION, LARGEST_CONCENTRATION)
-        if peak is None:
-            alpha, target, step = first_guess(objective, Fraction(1)), Fraction(1), 1.0
-        else:
-            # The crossing is at least z / sqrt(draws) away, and so outside a box this narrow.
-            centre = peak.centre(40 + objective.statistics.totals.draws.bit_length())
-            low, high = centre.box.concentrations
-            self.region = Range(high, self.region.high) if side > 0 else Range(self.region.low, low)
-            target = _by_standard_error(centre.point, side * float(z))
-            alpha, step = centre.point.best_at(target), float(abs(target / low - 1))
-        self.start: tuple[Sequence[Scalar], Fraction, float] = alpha, target, step
+    objective: Objective
+    peak: Peak | None
+    cutoff: Real = field(compare=False)  # it follows from the rest
+    z: Real
+    side: int
+
+    def __post_init__(self) -> None:
+        low, high = SMALLEST_CONCENTRATION, LARGEST_CONCENTRATION
+        if self.peak is None:
+            self.region = Range(low, high)
+            self.guess = _Guess(first_guess(self.objective, Fraction(1)), Fraction(1), True)
+            return
+        # The crossing is at least z / sqrt(draws) away, and so outside a box this narrow.
+        centre = self.peak.centre(40 + self.objective.statistics.totals.draws.bit_length())
+        box = centre.box.concentrations
+        self.region = Range(box.high, high) if self.side > 0 else Range(low, box.low)
+        self.guess = _step(
+            centre.point, _by_standard_error(centre.point, self.side * float(self.z))
+        )
 
     def __call__(self, bits: int) -> Interval:
         """Newton's method, with bisection where it leaves the bracket, until it is proved."""
         wanted = max(bits - UNUSED_BITS, 8)
         check_affordable(self.objective, wanted)
-        (alpha, target, step), (low, high) = self.start, self.region
+        guess, (low, high) = self.guess, self.region
         digits = max(wanted * 3 // 10 + SPARE_DIGITS, FLOAT_DIGITS + 1)
         for _ in range(4 * MAX_STEPS):
-            point, bounds = self._best(alpha, target, digits, with_floats=step > FLOAT_STEP)
-            at, slope, excess = (
-                bounds.concentration,
-                bounds.gradient.low,
-                self._excess(point, bounds, wanted),
-            )
+            point, bounds = self._best(guess, digits)
+            at, slope = bounds.concentration, bounds.gradient.low
+            excess = self._excess(point, bounds, wanted)
             crossing = crossing_within(bounds, excess, 2 * excess.magnitude / abs(slope))
             if crossing and self.region.holds(crossing) and crossing.width * 2**wanted <= at:
-                self.start = point.best_at(crossing.low), crossing.low, 0
+                self.guess = _step(point, crossing.low)
                 return Interval.between(*crossing, bits)
             if low < at < high and excess.sign:
                 low, high = (at, high) if excess.sign == self.side else (low, at)
             target = at - excess.low / slope
-            allowed = max(low, at / LONGEST_STEP), min(high, at * LONGEST_STEP)
-            if not allowed[0] < target < allowed[1]:
-                target = halfway(*allowed)
-            alpha, step, digits = point.best_at(target), float(abs(target / at - 1)), point.digits
+            least, most = max(low, at / LONGEST_STEP), min(high, at * LONGEST_STEP)
+            guess = _step(point, target if least < target < most else halfway(least, most))
+            digits = point.digits
         raise UndecidedError("an end of the interval could not be enclosed; try another level")
 
-    def _best(
-        self, alpha: Sequence[Scalar], concentration: Fraction, digits: int, with_floats: bool
-    ) -> tuple[Linearisation, Bounds]:
+    def _best(self, guess: _Guess, digits: int) -> tuple[Linearisation, Bounds]:
         """An alpha so near the best one that the profile's slope is known to a few percent."""
-        precisions = [FLOAT_DIGITS] * with_floats + [digits << doublings for doublings in range(5)]
-        for point in improving(self.objective, alpha, concentration, precisions):
+        precisions = [digits << doublings for doublings in range(5)]
+        if guess.is_rough:
+            precisions.insert(0, FLOAT_DIGITS)
+        for point in improving(self.objective, guess.alpha, guess.concentration, precisions):
             if point.is_bounded:
                 bounds = Bounds.of(point)
                 if bounds.gradient.width * 32 < bounds.gradient.magnitude and bounds.radius() < 1:

@@ -109,23 +109,13 @@ class Fit:
 
     @cached_property
     def standard_errors(self) -> tuple[Real, ...]:
-        """From the inverse of minus the Hessian: Var alpha_k = 1/d_k + d / (d_k^2 (1 - d V)).
-
-        An alpha of exactly 0 is held there, and gets 0.
-        """
-        peak = self._peak("standard error")
-        inflation = self._shared_curvature / self._determinant_ratio
-
-        def error(k: int) -> Real:
-            d_k = peak.value("curvatures", k)
-            return (d_k + inflation).sqrt() / d_k
-
-        return self._by_category(error)
+        """From the observed information. An alpha of exactly 0 is held there, and gets 0."""
+        return self._by_category(self._peak("standard error").standard_error)
 
     @property
     def concentration_error(self) -> Real:
-        """The standard error of A: Var A = V / (1 - d V)."""
-        return (self._inverse_curvature / self._determinant_ratio).sqrt()
+        """The standard error of A."""
+        return self._peak("standard error").concentration_error
 
     def concentration_interval(self, level: Number = "0.95") -> tuple[Real, Real]:
         """The least and greatest A that a likelihood-ratio test at this level does not reject.
@@ -178,8 +168,8 @@ class Fit:
             if len(counts) == 1 and self.shares[min(counts)] == 1:
                 return self.shares
             raise InvalidValueError("the row's shares depend on A, which the data do not determine")
-        scale = 1 / (self.concentration + n)
-        return tuple((a + counts.get(k, 0)) * scale for k, a in enumerate(self.alpha))
+        whole = self.concentration + n
+        return tuple((a + counts.get(k, 0)) / whole for k, a in enumerate(self.alpha))
 
     def overdispersion_test(self) -> OverdispersionTest:
         """The likelihood-ratio test of the multinomial. A small p-value rejects it.
@@ -249,17 +239,3 @@ class Fit:
     @cached_property
     def _intervals(self) -> dict[Fraction, tuple[Real, Real]]:
         return {}
-
-    @cached_property
-    def _inverse_curvature(self) -> Real:
-        return self._peak("standard error").value("inverse_curvature")
-
-    @cached_property
-    def _shared_curvature(self) -> Real:
-        if not self._statistics.totals.counts:
-            return Real(0)
-        return self._peaks[0].value("shared_curvature")
-
-    @cached_property
-    def _determinant_ratio(self) -> Real:
-        return 1 - self._inverse_curvature * self._shared_curvature

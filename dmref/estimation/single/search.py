@@ -143,7 +143,7 @@ class _Search:
         """The first approximation to the best alpha that tells M from R, or else M' from R'."""
         for near in improving(self.objective, alpha, concentration, precisions):
             self.report()
-            if not near.is_bounded or near.spread > NEARLY_BEST:
+            if not near.is_bounded or float(near.spread) > NEARLY_BEST:
                 continue
             tangents = Tangents.of(Bounds.of(near))
             if tangents and (

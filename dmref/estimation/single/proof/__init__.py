@@ -8,5 +8,5 @@ Read them in this order, after `objective`, which has the notation:
     tangents   a range of A holds no stationary point, or at most one
     crossing   a range of A holds an end of the profile-likelihood interval
 
-Nothing here searches. `search`, `peak` and `intervals` propose the points.
+Nothing here searches. `search`, `centre` and `intervals` propose the points.
 """

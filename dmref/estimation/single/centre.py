@@ -1,0 +1,105 @@
+"""Closing in on a peak, until a box around the last alpha is proved to hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from dmref.errors import TooLargeError, UndecidedError
+from dmref.estimation.single.newton import (
+    BLOCK_DIGITS,
+    FLOAT_DIGITS,
+    MAX_STEPS,
+    Linearisation,
+    Scalar,
+    halfway,
+    leading_bits,
+)
+from dmref.estimation.single.objective import Objective
+from dmref.estimation.single.proof.bounds import Bounds, Range
+from dmref.estimation.single.proof.local import Box, proved_box
+
+SPARE_DIGITS = 14
+MAX_WORK = 2**41  # terms * bits^2: a minute or two
+
+
+@dataclass(frozen=True)
+class Centre:
+    """An alpha near a peak, with a proved box around it."""
+
+    point: Linearisation
+    bounds: Bounds
+    box: Box
+
+    @cached_property
+    def bits(self) -> int:
+        """At the peak, alpha and the curvatures are within a factor 1 - 2^-bits of those here.
+
+        A curvature changes by at most the square of the factor in alpha.
+        """
+        return leading_bits(2 * self.box.radius)
+
+    @cached_property
+    def likelihood_bits(self) -> int:
+        """The same for the likelihood, and for the posterior.
+
+        Each alpha_k changes by under twice the radius of itself. The objective is concave in the
+        box, so it gains at most the gradient times those changes. The likelihood differs from it
+        by the prior's terms, shape log alpha_k and rate A.
+        """
+        objective, bounds = self.point.objective, self.bounds
+        slope = bounds.concentration * (bounds.gradient.magnitude + objective.rate)
+        slope += objective.shape * sum(objective.statistics.sizes)
+        return leading_bits(2 * self.box.radius * slope)
+
+
+def check_affordable(objective: Objective, bits: int) -> None:
+    histograms = *objective.statistics.groups, objective.statistics.totals
+    terms = sum(min(h.largest, bits + len(h.counts) * bits // 16) + 1 for h in histograms)
+    if terms * bits**2 > MAX_WORK:
+        raise TooLargeError(
+            f"{bits:,} bits of this fit are past the limit on its work; ask for fewer digits, "
+            "and compare numbers that may be equal by their rounded values"
+        )
+
+
+def converge(
+    point: Linearisation, bracket: Range, bits: int, report: Callable[[], None] | None = None
+) -> Centre:
+    """Newton's method, with bisection where it leaves the bracket, until a box is proved in it."""
+    low, high = bracket
+    for _ in range(2 * MAX_STEPS):
+        if point.digits > FLOAT_DIGITS and (box := proved_box(bounds := Bounds.of(point))):
+            centre = Centre(point, bounds, box)
+            if centre.bits >= bits and bracket.holds(box.concentrations):
+                return centre
+        concentration = Fraction(point.concentration)
+        if low < concentration < high and (direction := point.direction()):
+            low, high = (concentration, high) if direction > 0 else (low, concentration)
+        target = point.stationary_concentration()
+        alpha = point.best_at(target if low < target < high else halfway(low, high))
+        point = Linearisation(point.objective, alpha, _next_digits(point, alpha, bits))
+        if report:
+            report()
+    raise UndecidedError("the likelihood is too flat at a peak to prove it; give a prior")
+
+
+def _next_digits(point: Linearisation, alpha: list[Scalar], bits: int) -> int:
+    """The cheapest precision that is worth using after the step from this point to alpha."""
+    with point.arithmetic():
+        step = max(abs(new / old - 1) for new, old in zip(alpha, point.alpha, strict=True))
+    # A step doubles the right digits. Where 1 - d V is small, the slopes must have more of them.
+    right = 2 * min(_digits(step), point.digits)
+    lost = min(_digits(point.determinant_ratio), point.digits)
+    if point.digits == BLOCK_DIGITS and right + lost < BLOCK_DIGITS:
+        return BLOCK_DIGITS
+    if point.digits <= FLOAT_DIGITS and right + lost < FLOAT_DIGITS - 2:
+        return FLOAT_DIGITS
+    goal = max(bits * 3 // 10 + 1, lost)  # a box must be narrower than 1 - d V
+    return max(point.digits, min(2 * right, goal) + lost + SPARE_DIGITS, FLOAT_DIGITS + 1)
+
+
+def _digits(x: Scalar) -> int:
+    return max(leading_bits(Fraction(x)) * 3 // 10, 0)
