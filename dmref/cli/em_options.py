@@ -14,13 +14,13 @@ from dmref.cli.progress import Meter
 from dmref.errors import InvalidValueError, quote
 from dmref.estimation.mixture import METHODS
 from dmref.estimation.mixture.fitting import DEFAULT_DIGITS
-from dmref.estimation.mixture.search.moves import MOVES
+from dmref.estimation.mixture.search.attempts import MOST_STARTS
 from dmref.estimation.prior import GammaPrior
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("fitting").add_argument
-    add("--method", choices=METHODS, help="default: map; smoothed if categories outnumber rows")
+    add("--method", choices=METHODS, help="default: map; smoothed for rows like text")
     add("--prior", metavar="SHAPE,RATE", help="map's Gamma prior on each alpha (default 0.1,0.1)")
     add("--strength", metavar="B", help="that of smoothed (default: chosen on held-out rows)")
     add("-I", "--iterations", type=int, metavar="N", help="stop after N steps")
@@ -36,7 +36,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--starts",
         type=int,
         metavar="N",
-        help="fresh starts (default: up to 8, by the data's size)",
+        help="fresh starts (default: up to 6, by the data's size)",
     )
     add("--moves", type=int, metavar="N", help="tries to better the best start (default: by size)")
     add("--jobs", type=int, metavar="N", help="processes (default: one for each core)")
@@ -82,7 +82,7 @@ def _pool(arguments: argparse.Namespace) -> Iterator[Executor | None]:
         yield None
         return
     others = set(multiprocessing.active_children())
-    useful = max(len(MOVES), arguments.starts or 0)
+    useful = max(MOST_STARTS, arguments.starts or 0)
     with _Pool(min(jobs, useful), initializer=_serve) as pool:
         try:
             yield pool

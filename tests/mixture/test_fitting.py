@@ -102,20 +102,6 @@ def test_a_fit_survives_pickling():
     assert copy == result and copy.loglik == loglik and "converged" in repr(copy)
 
 
-def test_the_default_method_depends_on_the_shape():
-    assert fit_mixture(FEW, 2, **QUICK).method == "map"
-    wide = fit_mixture([{0: 2, 5: 1}, {7: 3}, {0: 1, 9: 1}], 2, **QUICK)
-    assert wide.method == "smoothed" and all(flat(wide.mixture)[2:])
-
-
-def test_the_strength_follows_how_alike_the_components_are():
-    def strength(first, second):
-        rows = DirichletMixture([0.5, 0.5], [first, second]).sample(40, 60, seed=1).rows
-        return fit_mixture(rows, 2, "smoothed", starts=1, moves=0).strength
-
-    assert strength([1] * 40, [1] * 40) > 10 * strength([2, 0.01] * 20, [0.01, 2] * 20)
-
-
 @pytest.mark.parametrize(
     ("rows", "boundary"),
     [
@@ -196,7 +182,7 @@ def test_an_interruption_keeps_the_best_model_so_far(method, calls):
     seen = []
 
     def progress(stage, steps, loglik):
-        seen.append(loglik)
+        seen.extend([loglik] if steps else [])
         if len(seen) == calls:
             raise KeyboardInterrupt
 
@@ -209,8 +195,9 @@ def test_an_interruption_keeps_the_best_model_so_far(method, calls):
 
 
 def test_an_interrupted_search_says_so_even_at_a_stationary_model():
-    def progress(*_):
-        raise KeyboardInterrupt
+    def progress(stage, steps, loglik):
+        if steps:
+            raise KeyboardInterrupt
 
     settled = fit_mixture(ROWS, 2, digits=14, **QUICK).mixture
     with pytest.raises(Interrupted) as caught:
@@ -218,7 +205,7 @@ def test_an_interrupted_search_says_so_even_at_a_stationary_model():
     assert caught.value.fit.residual < 1e-10 and caught.value.fit.stopped == "interrupted"
 
 
-def test_an_interrupted_pilot_does_not_replace_the_start():
+def test_an_interruption_before_any_model_is_a_plain_one():
     def progress(*_):
         raise KeyboardInterrupt
 

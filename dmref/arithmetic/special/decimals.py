@@ -17,13 +17,13 @@ MOST_FACTORS, MOST_TERMS = 150, 40  # past these gaps, Stirling's series is quic
 SPARE_BITS = 16  # with these, the series is off by less than one rounding
 
 
-def risings(a: Decimal, counts: Sequence[int]) -> list[Decimal]:
-    """a^(n) for each count n.
+def risings(a: Decimal, counts: Sequence[int], start: Decimal = Decimal(1)) -> list[Decimal]:
+    """start * a^(n) for each count n.
 
     >>> risings(Decimal(3), [1, 4])
     [Decimal('3'), Decimal('360')]
     """
-    values, value, done = [], Decimal(1), 0
+    values, value, done = [], start, 0
     for n in counts:
         stop = n if n - done <= MOST_FACTORS else _series_start(a, done, n)
         value = math.prod([a + j for j in range(done, stop)], start=value)

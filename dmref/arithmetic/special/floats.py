@@ -24,12 +24,12 @@ def log_rising(a: float, n: float) -> float:
     return leading + _log_gamma_tail(1 / b) - _log_gamma_tail(1 / a)
 
 
-def log2_risings(a: float, counts: Sequence[int]) -> list[float]:
-    """log2 a^(n) for each count n, with an absolute error near 1e-16 log Gamma(a + n)."""
+def log2_risings(a: float, counts: Sequence[int], start: float = 0) -> list[float]:
+    """start + log2 a^(n) for each count n, with an absolute error near 1e-16 log Gamma(a + n)."""
     if a > 1e4:  # two log-gammas would cancel
-        return [log_rising(a, n) / LN2 for n in counts]
-    start = lgamma(a)
-    return [(lgamma(a + n) - start) / LN2 for n in counts]
+        return [start + log_rising(a, n) / LN2 for n in counts]
+    shift = start * LN2 - lgamma(a)
+    return [(lgamma(a + n) + shift) / LN2 for n in counts]
 
 
 def _log_gamma_tail(x: float) -> float:

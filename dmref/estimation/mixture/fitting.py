@@ -15,10 +15,10 @@ from dmref.estimation.mixture.em.data import Data, distinct_rows
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
-from dmref.estimation.mixture.em.step import EM, HIGHEST, LOWEST
+from dmref.estimation.mixture.em.step import HIGHEST, LOWEST
 from dmref.estimation.mixture.optimum.finish import finished
 from dmref.estimation.mixture.result import MixtureFit
-from dmref.estimation.mixture.search.attempts import Search, effort
+from dmref.estimation.mixture.search.attempts import Effort, Search, usual_effort
 from dmref.estimation.mixture.search.strength import choose_strength
 from dmref.estimation.mixture.telling import float_shares
 from dmref.estimation.prior import GammaPrior
@@ -61,7 +61,7 @@ def fit_mixture(
     """A mixture of so many components, fitted by EM until it is stationary to so many digits.
 
     The method is "ml", "map", "loo" or "smoothed". By default it is "ml" for one component;
-    for more, "map", or "smoothed" where categories outnumber rows. `start` resumes from a model.
+    for more, "map", or "smoothed" for rows like text. `start` resumes from a model.
     `iterations` and `epsilon` cut each run short. Starts and moves go to the `executor`.
     `prove=False` spares the proof of the parameters' digits, and the estimate of their error.
 
@@ -73,29 +73,28 @@ def fit_mixture(
         rows = matched_by_name(rows, checked_mixture(start).category_names)
     counts = as_counts(rows, frequencies, None if start is None else start.categories)
     components, seed = _components(components, start, counts), natural(seed, "the seed")
+    data = distinct_rows(counts)
     if method is None:
         plain = components == 1 and prior is None and strength is None
-        method = "ml" if plain else default_method(counts, prior, strength)
+        method = "ml" if plain else default_method(data, prior, strength)
     settings = checked_method(method, prior, strength)
     digits = _within(digits, "digits", 1, MAX_DIGITS)
     limits = _limits(iterations, epsilon, digits)
-    data = distinct_rows(counts)
     cut_short = iterations is not None or epsilon is not None
-    usual = (1, 0) if cut_short or start else effort(data, components)
+    usual = (1, 0) if cut_short or start else usual_effort(data, components)
     starts = _within(usual[0] if starts is None else starts, "starts", 1, MAX_ATTEMPTS)
     moves = _within(usual[1] if moves is None else moves, "moves", 0, MAX_ATTEMPTS)
     monitor = _Monitor(data, progress)
     try:
         if settings.setting == "strength" and strength is None:
-            observer = monitor.observer("choosing the strength", pilot=True)
-            settings = choose_strength(data, components, seed, limits, observer)
-        search = Search(EM(data, settings), components, seed, limits, _working(start, data))
-        run = search.best(starts, moves, executor, monitor.observer)
+            monitor.observer("choosing the strength")
+            settings = choose_strength(data, components)
+        search = Search(data, settings, components, seed, limits)
+        run = search.best(Effort(starts, moves), monitor.observer, executor, _working(start, data))
         observer = monitor.observer("converging")
         return finished(counts, data, run, digits, limits, observer, monitor.offset, prove)
     except KeyboardInterrupt:
-        # A pilot is no advance on the model that the user started from.
-        if monitor.best is None or (start and not monitor.best.trace):
+        if monitor.best is None:
             raise
         run = monitor.best._replace(stopped="interrupted")
         kept = finished(counts, data, run, digits, limits, lambda _: None, monitor.offset)
@@ -106,7 +105,7 @@ class _Monitor:
     """Passes progress on, and keeps the best run so far in case of an interruption."""
 
     def __init__(self, data: Data, progress: Progress | None) -> None:
-        self.progress, self.height = progress, -math.inf
+        self.progress: Progress = progress or (lambda *_: None)
         self.best: Run | None = None
         # The log of the multinomial coefficients, which the search leaves out.
         self.offset = math.fsum(
@@ -114,17 +113,14 @@ class _Monitor:
             for row, total, f in zip(data.rows, data.totals, data.frequencies, strict=True)
         )
 
-    def observer(self, stage: str, pilot: bool = False) -> Observer:
-        """A pilot fits other rows, so its objective and trace compare with nothing."""
+    def observer(self, stage: str) -> Observer:
+        """Report that a stage begins, and return the observer of its steps."""
+        self.progress(stage, 0, math.nan)
 
         def see(run: Run) -> None:
-            if run.objective >= self.height or stage == "converging":
-                self.best = run._replace(trace=()) if pilot else run
-                self.height = -math.inf if pilot else run.objective
-            if self.progress:
-                self.progress(
-                    stage, len(run.trace), math.nan if pilot else run.trace[-1] + self.offset
-                )
+            if not self.best or run.objective >= self.best.objective or stage == "converging":
+                self.best = run
+            self.progress(stage, len(run.trace), run.trace[-1] + self.offset)
 
         return see
 

@@ -71,7 +71,7 @@ def select(
     counts = as_counts(rows, frequencies)
     if not (sizes := as_list(components, "the numbers of components")):
         raise InvalidValueError("there are no numbers of components to compare")
-    method = default_method(counts, prior, strength) if method is None else method
+    method = default_method(distinct_rows(counts), prior, strength) if method is None else method
     options |= {"prior": prior, "strength": strength, "seed": seed}
     kept = None
     if test is None:

@@ -23,10 +23,11 @@ from dmref.estimation.mixture.em.arithmetic import Value, Values
 Row: TypeAlias = Mapping[int, int]
 
 HEAD = 8  # from here on, Stirling's series is as good as a float
+FOLDS = 5
 MAX_TOTAL = 10**12  # keeps a row's rising factorials within Decimal's exponents
 
 
-def _picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
+def picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
     """A function that picks these places from a list, however few they are."""
     if len(places) > 1:
         return itemgetter(*places)
@@ -36,11 +37,12 @@ def _picker(places: Sequence[int]) -> Callable[[Values], Sequence[Value]]:
 class Factors:
     """The table has a place for each of `heads`, and then one for each length in `tails`.
 
-    `predecessors` pairs a place with the one whose product it continues.
+    `predecessors` pairs a head's place with the one whose product it continues. Each of `tails` has
+    a category, the place of its last head, and its lengths.
 
     >>> factors = Factors([{0: 2}, {0: 1, 1: 1000}])
     >>> factors.heads[:3], factors.tails, factors.predecessors[0], factors.places
-    ([(0, 0), (0, 1), (1, 0)], [(1, [992])], (1, 0), [[1], [0, 10]])
+    ([(0, 0), (0, 1), (1, 0)], [(1, 9, [992])], (1, 0), [[1], [0, 10]])
     """
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -49,16 +51,17 @@ class Factors:
             seen[k].append(n)
         # (k, j) stands for the factor alpha_k + j, and a length for (alpha_k + HEAD)^(length).
         self.heads = [(k, j) for k, counts in seen.items() for j in range(min(counts[-1], HEAD))]
-        long = {k: counts for k, counts in seen.items() if counts[-1] > HEAD}
-        self.tails = [(k, [n - HEAD for n in counts if n > HEAD]) for k, counts in long.items()]
         self.cells = [(k, j + 1) for k, j in self.heads]  # each place's category and count
-        self.cells += [(k, HEAD + length) for k, lengths in self.tails for length in lengths]
+        self.cells += [(k, n) for k, counts in seen.items() for n in counts if n > HEAD]
         place = {cell: p for p, cell in enumerate(self.cells)}
-        self.predecessors = [
-            (p, place[k, min(n - 1, HEAD)]) for (k, n), p in place.items() if n > 1
+        self.predecessors = [(p, p - 1) for p, (_, j) in enumerate(self.heads) if j]
+        self.tails = [
+            (k, place[k, HEAD], [n - HEAD for n in counts if n > HEAD])
+            for k, counts in seen.items()
+            if counts[-1] > HEAD
         ]
         self.places = [sorted(map(place.__getitem__, row.items())) for row in rows]
-        self.pickers = [_picker(places) for places in self.places]
+        self.pickers = [picker(places) for places in self.places]
 
     @cached_property
     def _holders(self) -> list[Callable[[Values], Sequence[Value]]]:
@@ -67,11 +70,11 @@ class Factors:
         for i, places in enumerate(self.places):
             for place in places:
                 holders[place].append(i)
-        return [_picker(rows) for rows in holders]
+        return [picker(rows) for rows in holders]
 
     def masses(self, row_masses: Values, zero: Value) -> Values:
         """For each place, the summed mass of the rows that have it."""
-        if 3 * row_masses.count(zero) < 2 * len(row_masses):
+        if 2 * row_masses.count(zero) < len(row_masses):
             return [sum(pick(row_masses), zero) for pick in self._holders]
         # Most rows have no part in this component, as is usual with text: visit only the others.
         masses = [zero] * len(self.cells)
@@ -98,12 +101,12 @@ class Data:
         self.size = sum(frequencies)
         self.cells = sum(map(len, rows))
 
-    def split(self, stream: Stream) -> tuple[Data, Data]:
-        """Four samples in five, and the fifth. The copies of a row are shared out likewise."""
+    def split(self, stream: Stream, fold: int = 0) -> tuple[Data, Data]:
+        """The samples that are kept, and those of one fold. A row's copies are shared out too."""
         order = list(range(len(self.rows)))
         stream.shuffle(order)
-        ends = accumulate((self.frequencies[i] for i in order), initial=0)
-        held = {i: b // 5 - a // 5 for i, (a, b) in zip(order, pairwise(ends), strict=True)}
+        ends = accumulate((self.frequencies[i] for i in order), initial=fold)
+        held = {i: b // FOLDS - a // FOLDS for i, (a, b) in zip(order, pairwise(ends), strict=True)}
         kept = {i: self.frequencies[i] - held[i] for i in order}
         return self._part(kept), self._part(held)
 

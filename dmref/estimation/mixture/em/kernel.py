@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import compress, islice
+from itertools import compress
 from typing import NamedTuple
 
 from dmref.distributions import DirichletMixture
-from dmref.estimation.mixture.em.arithmetic import Arithmetic, Values
+from dmref.estimation.mixture.em.arithmetic import FLOATS, Arithmetic, Values
 from dmref.estimation.mixture.em.data import HEAD, Data, Factors
 
 
@@ -45,14 +45,19 @@ def joint(data: Data, model: Model, arithmetic: Arithmetic) -> list[Values]:
     return columns
 
 
+def likeliest(data: Data, model: Model) -> list[int]:
+    """For each row, its likeliest component under a model in floats."""
+    return [row.index(max(row)) for row in zip(*joint(data, model, FLOATS), strict=True)]
+
+
 def rising_products(factors: Factors, alpha: Values, arithmetic: Arithmetic) -> Values:
     """prod_k alpha_k^(n_k), for each row."""
     table = arithmetic.factors([alpha[k] + j for k, j in factors.heads])
-    for k, lengths in factors.tails:
-        table += arithmetic.risings(alpha[k] + HEAD, lengths)
     times, product = arithmetic.times, arithmetic.product
     for place, before in factors.predecessors:
         table[place] = times(table[place], table[before])
+    for k, before, lengths in factors.tails:
+        table += arithmetic.risings(alpha[k] + HEAD, lengths, table[before])
     return [product(pick(table)) for pick in factors.pickers]
 
 
@@ -61,22 +66,24 @@ def expected_counts(
 ) -> ExpectedCounts:
     """One component's expected counts. A row's mass is its frequency times its responsibility."""
     masses = factors.masses(row_masses, arithmetic.zero)
-    for place, before in reversed(factors.predecessors):  # a count has the factors of smaller ones
-        masses[before] += masses[place]
     counts, squares = [arithmetic.zero] * len(alpha), [arithmetic.zero] * len(alpha)
+    end = len(factors.heads)
+    for k, before, lengths in factors.tails:
+        start, end = end, end + len(lengths)
+        if any(own := masses[start:end]):
+            first, second = arithmetic.harmonic_sums(alpha[k] + HEAD, lengths, own)
+            counts[k], squares[k] = alpha[k] * first, alpha[k] * alpha[k] * second
+            masses[before] += sum(own)  # a count has all the factors of a smaller one
+    for place, before in reversed(factors.predecessors):
+        masses[before] += masses[place]
     for (k, j), mass in compress(zip(factors.heads, masses, strict=False), masses):
         if j:
             chance = alpha[k] / (alpha[k] + j)
             counts[k] += (part := mass * chance)
             squares[k] += part * chance
         else:
-            counts[k] = squares[k] = mass
-    tail_masses = iter(masses[len(factors.heads) :])
-    for k, lengths in factors.tails:
-        if any(own := list(islice(tail_masses, len(lengths)))):
-            first, second = arithmetic.harmonic_sums(alpha[k] + HEAD, lengths, own)
-            counts[k] += alpha[k] * first
-            squares[k] += alpha[k] * alpha[k] * second
+            counts[k] += mass
+            squares[k] += mass
     return ExpectedCounts(counts, squares)
 
 

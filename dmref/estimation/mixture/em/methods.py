@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from operator import countOf
 from typing import ClassVar
 
 from dmref import textbook
@@ -20,6 +21,8 @@ from dmref.errors import InvalidTypeError, InvalidValueError, quote
 from dmref.estimation.mixture.em import kernel
 from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.prior import GammaPrior
+
+TEXT_CATEGORIES, TEXT_SINGLETONS = 100, 0.15  # see `is_like_text`
 
 MStep = Callable[[textbook.Rows, textbook.Numbers, textbook.Numbers], textbook.Vector]
 
@@ -137,7 +140,21 @@ def checked_mixture(mixture: object) -> DirichletMixture:
     return mixture
 
 
-def default_method(counts: Counts, prior: GammaPrior | None, strength: Number | None) -> str:
-    """The method that a setting implies, or else the one whose mixtures do best on new data."""
-    wide = counts.categories > sum(counts.frequencies)
-    return "smoothed" if prior is None and (wide or strength is not None) else "map"
+def default_method(data: Data, prior: GammaPrior | None, strength: Number | None) -> str:
+    """The method that a setting implies, or else the one that suits the data."""
+    is_smoothed = prior is None and (strength is not None or is_like_text(data))
+    return Smoothed.name if is_smoothed else MaximumAPosteriori.name
+
+
+def is_like_text(data: Data) -> bool:
+    """Whether there are many categories, and a row's next draw is often one that it has not had.
+
+    Good (1953) estimates that chance by the share of the draws that are alone in their category.
+    It is about 0.5 for news articles, and under 0.01 for most tables of taxa. Where it is high, a
+    row is predicted mostly by its component's shares of rare categories, which need smoothing.
+    """
+    singletons = draws = 0
+    for row, total, frequency in zip(data.rows, data.totals, data.frequencies, strict=True):
+        singletons += frequency * countOf(row.values(), 1)
+        draws += frequency * total
+    return data.categories >= TEXT_CATEGORIES and singletons > TEXT_SINGLETONS * draws

@@ -45,19 +45,19 @@ def run_until(
         trace, stopped = (*trace, step.loglik), None
         if len(trace) == limits.iterations:
             stopped = "iterations"
-        elif limits.epsilon and len(trace) > 1 and not step.annealed:
+        elif limits.epsilon and len(trace) > 1:
             small = abs(trace[-1] - trace[-2]) < limits.epsilon * abs(trace[-1])
             stopped = "epsilon" if small else None
         run = Run(em.method, step.model, step.objective, trace, stopped)
         if observer:
             observer(run)
-        if stopped or (not step.annealed and rule(step)):
+        if stopped or rule(step):
             return run
     raise AssertionError("the steps have no end")
 
 
-def small_gain(rival: float) -> Rule:
-    """The last three steps gained almost nothing, or too little to reach the rival objective."""
+def small_gain(least: float, rival: Run | None = None) -> Rule:
+    """The last three steps gained under `least`, or too little to catch up with the rival."""
     objectives: list[float] = []
 
     def rule(step: Step) -> bool:
@@ -65,8 +65,8 @@ def small_gain(rival: float) -> Rule:
         if len(objectives) < 4:
             return False
         gain = abs(step.objective - objectives[-4])
-        least = max(0.01, 1e-7 * abs(step.objective), (rival - step.objective) / 5)
-        return gain < least or len(objectives) > 200
+        behind = rival.objective - step.objective if rival else 0
+        return gain < max(least, behind / 5) or len(objectives) > 200
 
     return rule
 

@@ -25,19 +25,26 @@ class Step(NamedTuple):
     objective: float  # the log-likelihood plus the log of the prior
     following: Model
     change: Value  # the largest relative change of a parameter
-    annealed: bool = False
 
 
 class EM:
-    """A method on a data set, in one arithmetic. Use it inside `arithmetic.context()`."""
+    """A method on a data set, in one arithmetic. Use it inside `arithmetic.context()`.
 
-    def __init__(self, data: Data, method: Method, arithmetic: Arithmetic = FLOATS) -> None:
+    The M-step skips responsibilities under `negligible`, or else those that rounding would lose.
+    """
+
+    def __init__(
+        self, data: Data, method: Method, arithmetic: Arithmetic = FLOATS, negligible: float = 0
+    ) -> None:
         self.data, self.method, self.arithmetic = data, method, arithmetic
         of = arithmetic.of
         self.pseudo_counts = list(map(of, method.pseudo_counts(data)))
         self.rate = of(method.prior.rate if method.prior else 0)
         self.strength = of(method.strength or 0)
         self.floor = of(method.floor) or arithmetic.tiny
+        self.negligible = negligible or arithmetic.epsilon
+        if method.allows_zero:  # such small responsibilities decide whether an alpha of 0 rises
+            self.negligible *= arithmetic.tiny
         self.lowest, self.highest = of(LOWEST), of(HIGHEST * data.longest)
 
     def step(self, model: Model, newton: bool = True) -> Step:
@@ -57,9 +64,7 @@ class EM:
         """The same from the joint probabilities, which the search sometimes adjusts."""
         arithmetic, frequencies = self.arithmetic, self.data.frequencies
         logs, rows = zip(*map(arithmetic.normalise, zip(*joint, strict=True)), strict=True)
-        # An alpha of 0 is held at `tiny`, and rows of so small a mass decide whether it rises.
-        least = arithmetic.epsilon * (arithmetic.tiny if self.method.allows_zero else 1)
-        zero = arithmetic.zero
+        least, zero = self.negligible, arithmetic.zero
         masses = [
             [r * f if r > least else zero for r, f in zip(column, frequencies, strict=True)]
             for column in zip(*rows, strict=True)

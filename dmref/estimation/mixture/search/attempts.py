@@ -1,97 +1,166 @@
-"""The search for a good optimum, in floats: several starts, then rounds of moves from the best.
+"""The search for a good optimum, in floats: several starts, then moves from the best of them.
 
 Each attempt has a random stream of its own, and sees only what earlier rounds found. So the
 result does not depend on how many attempts run at once, or where.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
+from fractions import Fraction
+from functools import partial
 from itertools import islice
 from operator import attrgetter
+from typing import NamedTuple
 
 from dmref.distributions.sampling.stream import Stream
+from dmref.estimation.mixture.em import kernel
 from dmref.estimation.mixture.em.acceleration import accelerated_em
 from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import Method, Smoothed, is_like_text
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run, run_until, small_gain
-from dmref.estimation.mixture.em.step import EM, Step
-from dmref.estimation.mixture.search import starts
-from dmref.estimation.mixture.search.moves import MOVES
+from dmref.estimation.mixture.em.step import EM
+from dmref.estimation.mixture.search.clustering import as_points, cluster_labels
+from dmref.estimation.mixture.search.reassignment import annealed, moved_singly
+from dmref.estimation.mixture.search.split_merge import LEAST_GAIN, SplitMerge
+from dmref.estimation.mixture.search.starts import from_labels, k_means_labels, pooled
 
-BUDGET, MOST_STARTS = 2_500_000, 8
-TABLE_COST, ROW_COST = 20, 50  # in look-ups: of working out a place, and of a row's own work
+ROUND = 4  # the moves that start from the same model, and so can run at once
+MOST_STARTS, MOST_MOVES = 6, 1 + ROUND
+BUDGET = 1_000_000  # for all the attempts, in look-ups by one component in one step
+TABLE_COST, ROW_COST = 20, 50  # in look-ups: of a place in the table, and of a row's own work
+NEGLIGIBLE = 1e-3  # a smaller responsibility does not change which optimum is best
+GAIN_PER_ROW = 0.0005  # nor does a smaller gain in three steps
+LAST_GAIN = 0.01  # the best run goes on until three steps gain less
+
+Stages = Callable[[str], Observer]  # is told that a stage begins, and then shown its steps
+_objective = attrgetter("objective")
 
 
-def effort(data: Data, components: int) -> tuple[int, int]:
-    """The default numbers of starts and moves: many on small data, one start on large."""
+class Effort(NamedTuple):
+    starts: int
+    moves: int  # the first is split and merge, and each of the others is annealing
+
+
+def usual_effort(data: Data, components: int) -> Effort:
+    """Many attempts on small data. On large data, one start and then split and merge."""
     if components == 1:
-        return 1, 0
+        return Effort(1, 0)
     table = max(len(data.numerators.cells), data.categories)
     work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
-    attempts = min(14 + 2 * components, BUDGET // (work * math.ceil(components / 8)))
+    attempts = BUDGET // (work * math.ceil(components / 8))
     fresh = max(1, min((attempts + 1) // 2, MOST_STARTS))
-    return fresh, max(0, attempts - fresh)
-
-
-def _is_like_text(data: Data) -> bool:
-    """Whether rows have many categories with a few draws each, where only annealing does well."""
-    return data.cells > 12 * len(data.rows) and sum(data.totals) < 5 * data.cells
+    return Effort(fresh, max(1, min(attempts - fresh, MOST_MOVES)))
 
 
 class Search:
-    """A `start` takes the place of the first fresh one."""
+    """It pickles, so that attempts can run in other processes."""
 
     def __init__(
-        self, em: EM, components: int, seed: int, limits: Limits, start: Model | None = None
+        self, data: Data, method: Method, components: int, seed: int, limits: Limits
     ) -> None:
-        self.em, self.components, self.seed = em, components, seed
-        self.limits, self.start = limits, start
-        # This also fills the data's caches, before an executor's thread comes to pickle them.
-        self._centre = starts.pooled(em)
+        self.components, self.seed, self.limits = components, seed, limits
+        self.em = self._guide = EM(data, method, negligible=NEGLIGIBLE)
+        # Starts and moves need pseudo-counts, since an alpha of 0 keeps rows out of a component.
+        if not self.em.pseudo_counts[0]:
+            self._guide = EM(data, Smoothed(strength=Fraction(data.categories, 100)))
+        self._pooled = pooled(self._guide)
+        self._points = as_points(data, self._pooled)
 
     def best(
         self,
-        fresh: int,
-        moves: int,
-        executor: Executor | None,
-        observer: Callable[[str], Observer],
+        effort: Effort,
+        stages: Stages,
+        executor: Executor | None = None,
+        start: Model | None = None,
     ) -> Run:
-        """The best run. `observer(stage)` is shown each step taken here, and each run from afar."""
-        total, width = fresh + moves, len(MOVES)
-        rounds = [range(fresh)] + [range(n, total)[:width] for n in range(fresh, total, width)]
-        best = None
-        for numbers in rounds:
-            # The first start always runs here, so that an interruption finds a model to keep.
-            futures = {n: executor.submit(self.attempt, n, best) for n in numbers if executor and n}
-            runs = []
-            try:
-                for n in numbers:
-                    show = observer(f"attempt {n + 1} of {total}")
-                    runs.append(
-                        futures[n].result() if n in futures else self.attempt(n, best, show)
-                    )
-                    show(runs[-1])
-            finally:
-                for future in futures.values():
-                    future.cancel()
-            best = max([best, *runs] if best else runs, key=attrgetter("objective"))
-        assert best is not None
-        return best
+        """The best run. A given `start` takes the place of the first fresh one."""
+        total, is_thorough = sum(effort), effort.moves > 1 and self.components > 1
+        given = start and self._resumed(start, stages(f"attempt 1 of {total}"))
+        runs = [given] if given else []
+        if numbers := range(len(runs), effort.starts):
+            fresh = partial(self._fresh, is_annealed=is_thorough)
+            runs.append(_best_of(fresh, numbers, total, stages, executor))
+        if effort.moves and self.components > 1:
+            runs = [self._split_and_merged(run, stages) for run in runs]
+        best = max(runs, key=_objective)
+        if is_thorough:
+            best = self._with_rows_moved(best, stages)
+            for first in range(effort.starts + 1, total, ROUND):
+                move, numbers = partial(self._move, best), range(first, total)[:ROUND]
+                run = _best_of(move, numbers, total, stages, executor)
+                best = max(best, self._with_rows_moved(run, stages), key=_objective)
+        if best.stopped or best is given:
+            return best
+        return self._resumed(best.model, stages("converging"), best.trace)
 
-    def attempt(self, number: int, best: Run | None, observer: Observer | None = None) -> Run:
-        """A move from the best run, or a fresh start if there is none yet."""
-        bar = best.objective if best else -math.inf
-        return run_until(self.em, self._steps(number, best), small_gain(bar), self.limits, observer)
+    def _fresh(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
+        data, stream = self.em.data, Stream(self.seed, "attempt", number)
+        if number % 3 and not is_like_text(data):
+            labels = k_means_labels(data, self.components, stream)
+        else:
+            labels = cluster_labels(self._points, data.categories, self.components, stream)
+        model = from_labels(self._guide, [self._pooled] * self.components, labels)
+        if is_annealed:
+            model = annealed(self._guide, self._points, model, labels, stream)
+        return self._run(model, observer)
 
-    def _steps(self, number: int, best: Run | None) -> Iterator[Step]:
-        em, stream = self.em, Stream(self.seed, "attempt", number)
-        if best:
-            move = MOVES[number % len(MOVES)]
-            return accelerated_em(em, move(em, self._centre, best.model, stream))
-        if self.start and not number:
-            return islice(accelerated_em(em, self.start), 1, None)
-        if number % 4 < 3 and not _is_like_text(em.data):
-            guess = starts.seeded if number % 2 else starts.clustered
-            return accelerated_em(em, guess(em, self._centre, self.components, stream))
-        return starts.annealed(em, self._centre, self.components, stream, self.limits.iterations)
+    def _move(self, best: Run, number: int, observer: Observer | None = None) -> Run:
+        """Anneal from the best model, with half of the rows put in components at random."""
+        stream, labels = (
+            Stream(self.seed, "attempt", number),
+            kernel.likeliest(self.em.data, best.model),
+        )
+        labels = [stream.below(self.components) if stream.bits(1) else m for m in labels]
+        model = annealed(self._guide, self._points, best.model, labels, stream)
+        return self._run(model, observer, best)
+
+    def _split_and_merged(self, best: Run, stages: Stages) -> Run:
+        """The run, or a better one from splits and merges, repeated for as long as they gain."""
+        moves = SplitMerge(self._guide, self._pooled, self._points, Stream(self.seed, "splits"))
+        while True:
+            observer = stages("splitting and merging")
+            if not (model := moves.improved(best.model)):
+                return best
+            run = self._run(model, observer, best)
+            if run.objective < best.objective + LEAST_GAIN:
+                return max(best, run, key=_objective)
+            best = run
+
+    def _with_rows_moved(self, run: Run, stages: Stages) -> Run:
+        observer = stages("moving single rows")
+        model = moved_singly(self._guide, self._points, run.model)
+        return max(run, self._run(model, observer, run), key=_objective)
+
+    def _run(self, model: Model, observer: Observer | None, rival: Run | None = None) -> Run:
+        """EM, for long enough to rank the model."""
+        rule = small_gain(GAIN_PER_ROW * len(self.em.data.rows), rival)
+        return run_until(self.em, accelerated_em(self.em, model), rule, self.limits, observer)
+
+    def _resumed(self, model: Model, observer: Observer, trace: tuple[float, ...] = ()) -> Run:
+        """EM onward from the model, with no responsibility skipped."""
+        em = EM(self.em.data, self.em.method)
+        steps = islice(accelerated_em(em, model), 1, None)
+        return run_until(em, steps, small_gain(LAST_GAIN), self.limits, observer, trace)
+
+
+def _best_of(
+    attempt: Callable[..., Run],
+    numbers: range,
+    total: int,
+    stages: Stages,
+    executor: Executor | None,
+) -> Run:
+    """The first attempt always runs here, so that an interruption finds a model to keep."""
+    futures = {n: executor.submit(attempt, n) for n in numbers[1:] if executor}
+    runs = []
+    try:
+        for n in numbers:
+            observer = stages(f"attempt {n + 1} of {total}")
+            runs.append(futures[n].result() if n in futures else attempt(n, observer))
+            observer(runs[-1])
+    finally:
+        for future in futures.values():
+            future.cancel()
+    return max(runs, key=_objective)

@@ -1,4 +1,4 @@
-"""Choosing the strength of `smoothed` from the training rows alone, by holding a fifth of them out.
+"""Choosing the strength of `smoothed` by cross-validation on the training rows.
 
 The marginal likelihood of the fitted rows would choose too little smoothing, since those rows
 have sorted themselves into the components that suit them.
@@ -8,46 +8,59 @@ from fractions import Fraction
 from functools import cache
 
 from dmref.distributions.sampling.stream import Stream
-from dmref.estimation.mixture.em.data import Data
-from dmref.estimation.mixture.em.methods import Method, Smoothed
-from dmref.estimation.mixture.em.runs import Limits, Observer
+from dmref.estimation.mixture.em.data import FOLDS, Data
+from dmref.estimation.mixture.em.methods import Smoothed
 from dmref.estimation.mixture.em.step import EM
-from dmref.estimation.mixture.search.attempts import Search
+from dmref.estimation.mixture.search.clustering import as_points, cluster_labels
+from dmref.estimation.mixture.search.starts import from_labels, pooled
 
-MANTISSAS = (10, 15, 22, 33, 47, 68)  # six strengths to a factor of ten
+MANTISSAS = (10, 15, 22, 33, 47, 68)  # six strengths in each decade
 GRID = [Fraction(m, 100) * 10**power for power in range(10) for m in MANTISSAS]
-WORTHWHILE = 0.01  # a smaller gain in the held-out log-likelihood is no reason to go on
+ENOUGH_CELLS = 10_000  # folds are held out until they have so many counts that are not 0
+LEAST_GAIN = 0.01  # a smaller gain in the held-out log-likelihood is no reason to go on
 
 
-def choose_strength(
-    data: Data, components: int, seed: int, limits: Limits, observer: Observer
-) -> Method:
-    """`smoothed`, at the strength that predicts the held-out rows best.
+class _Fold:
+    """A pilot fit to clusters of the kept rows, which can be redone at another strength."""
 
-    One pilot fit sorts the other rows into components. Each strength then costs two M-steps.
+    def __init__(self, kept: Data, held: Data, components: int, method: Smoothed) -> None:
+        self.kept, self.judge, em = kept, EM(held, method), EM(kept, method)
+        alpha = pooled(em)
+        points, stream = as_points(kept, alpha), Stream(0, "pilot")
+        self.labels = cluster_labels(points, kept.categories, components, stream)
+        self.pilot = from_labels(em, [alpha] * components, self.labels)
+
+    def held_out_loglik(self, method: Smoothed) -> float:
+        em, model = EM(self.kept, method), self.pilot
+        for _ in range(2):
+            model = from_labels(em, model.alphas, self.labels)
+        return self.judge.e_step(model)[0]
+
+
+def choose_strength(data: Data, components: int) -> Smoothed:
+    """`smoothed`, at the strength with the best held-out likelihood. No seed plays a part.
+
+    The pseudo-counts stand for the corpus, so they may not outnumber its counts that are not 0.
+    Without that limit, components that are much alike would be smoothed until they are the same.
     """
+    methods = [Smoothed(strength=b) for b in GRID if b <= data.size * data.cells / len(data.rows)]
     # The pilot has a pseudo-count for each category, unless that would swamp a component's own.
     guess = min(data.categories, Fraction(data.cells, components))
-    place = min(range(len(GRID)), key=lambda n: abs(GRID[n] - guess))
-    kept, held = data.split(Stream(seed, "strength"))
-    if not held.rows:
-        return _smoothed(place)
-    em, judge = EM(kept, _smoothed(place)), EM(held, _smoothed(place))
-    pilot = Search(em, components, seed, limits).attempt(0, None, observer).model
-    masses = em.e_step(pilot)[1]
+    place = min(range(len(methods)), key=lambda n: abs(GRID[n] - guess))
+    folds: list[_Fold] = []
+    for number in range(FOLDS):
+        if sum(fold.judge.data.cells for fold in folds) < ENOUGH_CELLS:
+            kept, held = data.split(Stream(0, "strength"), number)
+            if kept.rows and held.rows:
+                folds.append(_Fold(kept, held, components, methods[place]))
 
     @cache
     def loglik(n: int) -> float:
-        trial = EM(kept, _smoothed(n))
-        return judge.e_step(trial.m_step(trial.m_step(pilot, masses), masses))[0]
+        return sum(fold.held_out_loglik(methods[n]) for fold in folds)
 
-    for stride in 2, -2, 1, -1:
+    for step in 2, -2, 1, -1:
         while (
-            0 <= place + stride < len(GRID) and loglik(place + stride) > loglik(place) + WORTHWHILE
+            0 <= place + step < len(methods) and loglik(place + step) > loglik(place) + LEAST_GAIN
         ):
-            place += stride
-    return _smoothed(place)
-
-
-def _smoothed(place: int) -> Method:
-    return Smoothed(strength=GRID[place])
+            place += step
+    return methods[place]
