@@ -4,6 +4,8 @@ A case has few distinct alphas, so that each has many trials and its chances are
 shuffled among the categories, so that a slip in an index shows.
 """
 
+from collections.abc import Iterator
+from itertools import count, islice
 from typing import NamedTuple
 
 from dmref.oracle.cases.domain import Domain
@@ -77,10 +79,19 @@ _SHAPES = {
     "hundreds": (130.0,),
 }
 # Binomial samplers change theirs where n p is 10 to 30. Only a large alpha shows them finely.
-_MEANS = {"3": (3, 12), "12": (12, 20), "35": (35, 32), "120": (120, 8)}
+_MEANS = {"3": (3, 6), "12": (12, 20), "35": (35, 32), "120": (120, 6)}
 _LARGE_N = [*_around(15, 16, 24, 31, 32), 10**4, 10**5, 10**6, 10**9, 10**12, 2**53]
 
+
+def _bands() -> Iterator[Plan]:
+    """An alpha in every band of 2% from 0.01 to 10,000, where a method may change over."""
+    alphas = (f"{0.01 * 1.018**step:.4g}" for step in count())
+    for index in range(39):
+        yield Plan(f"band{index}", tuple(islice(alphas, 20)), 20, 1_000)
+
+
 _MODERATE = [
+    *_bands(),
     *(Plan(f"categories{k}", _MIXED, k, 5 * k, least_categories=k) for k in range(21, 71)),
     *(
         _of_n("n", (3.0, 0.7, 1.5), n, 400)

@@ -10,12 +10,12 @@ from itertools import combinations
 
 from dmref.oracle.grading.samplers.chances import Chance, exactly
 from dmref.oracle.grading.samplers.evidence import Evidence
-from dmref.oracle.grading.samplers.laws import CountLaw, Law, Row
+from dmref.oracle.grading.samplers.laws import CENTRE, COARSE, FINE, CountLaw, Law, Row
 
 MANY_CELLS = 20_000  # from here on, the draws are enough for finer cuts and more groups
 MANY_DRAWS = 1_000
 LISTED_SUPPORT = 100
-ALIKE_GROUPS = 8
+FEW_ALPHAS = 8  # the chances of each distinct alpha take time
 
 
 class Draws:
@@ -25,10 +25,12 @@ class Draws:
         self.rows, self.law, self.watched = rows, law, watched
         self.columns = list(zip(*rows, strict=True))
         self.fine = len(rows) * len(self.columns) >= MANY_CELLS
+        few_alphas = len(set(law.alpha)) <= FEW_ALPHAS
+        self.grid = FINE if self.fine else COARSE if few_alphas else CENTRE
 
     def chances(self, a: Fraction) -> dict[float, Chance]:
         """The cdf at each cut, for a group of this weight."""
-        return {cut: self.law.cdf(a, cut) for cut in self.law.cuts(a, self.fine)}
+        return {cut: self.law.cdf(a, cut) for cut in self.law.cuts(a, self.grid)}
 
     @cached_property
     def alike(self) -> list[tuple[list[int], dict[float, Chance]]]:
@@ -66,7 +68,9 @@ def _single_categories(draws: Draws) -> Iterator[Evidence]:
             yield Evidence(event, seen, size * len(categories), chance)
 
 
-def _at_cuts(name: str, ordered: list[float], chances: dict[float, Chance]) -> Iterator[Evidence]:
+def _at_cuts(
+    name: str, ordered: Sequence[float], chances: dict[float, Chance]
+) -> Iterator[Evidence]:
     """Below each cut, and between pairs of cuts, where a wrong spread shows twice as strongly."""
     size, seen = len(ordered), {cut: bisect_right(ordered, cut) for cut in chances}
     for cut, chance in chances.items():
@@ -91,7 +95,7 @@ def _groups(draws: Draws) -> Iterator[Evidence]:
             watched[::2],
             watched[-len(watched) // 16 :],
         ]
-        groups += [categories for categories, _ in draws.alike[:ALIKE_GROUPS]]
+        groups += [categories for categories, _ in draws.alike[:FEW_ALPHAS]]
     for group in dict.fromkeys(map(tuple, groups)):
         if 1 < len(set(group)) < len(draws.columns):
             totals = sorted(map(sum, zip(*(draws.columns[k] for k in group), strict=True)))

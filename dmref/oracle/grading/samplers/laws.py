@@ -12,6 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
+from typing import NamedTuple
 
 from dmref.arithmetic import BinaryFormat, Vector
 from dmref.distributions import DirichletMultinomial
@@ -20,10 +21,18 @@ from dmref.oracle.grading.samplers.chances import Chance, count_cdf, largest_den
 
 Row = tuple[float, ...]
 
-# Where the cuts lie, for few draws and for many: at so many standard deviations from the mean,
-# and at about these levels of the left tail.
-DEVIATIONS = {False: (-1, 0, 1.5), True: (-3.5, -2.2, -1, 0, 1, 2.2, 4.5)}
-LEVELS = {False: (0.5,), True: (0.99, 0.9, 0.5, 0.1, 0.003)}
+
+class Grid(NamedTuple):
+    """Where the cuts lie."""
+
+    deviations: tuple[float, ...]  # from the mean
+    levels: tuple[float, ...]  # of the left tail, roughly
+
+
+CENTRE = Grid((0,), ())
+COARSE = Grid((-1, 0, 1.5), (0.5,))
+FINE = Grid((-3.5, -2.2, -1, 0, 1, 2.2, 4.5), (0.99, 0.9, 0.5, 0.1, 0.003))
+
 SKEWED = 4  # below this weight, P(share <= t) is near (t / mean)^a
 HIGHEST_SHARE = 0.999
 
@@ -46,20 +55,20 @@ class Law(ABC):
         """At least the chance of drawing just this row."""
 
     @abstractmethod
-    def cuts(self, a: Fraction, fine: bool) -> Sequence[float]:
-        """Where to test the total of a group, in rising order. Many draws get finer cuts."""
+    def cuts(self, a: Fraction, grid: Grid) -> Sequence[float]:
+        """Where to test the total of a group, in rising order."""
 
     @abstractmethod
     def cdf(self, a: Fraction, cut: float) -> Chance:
         """The chance that the total of a group is at most the cut."""
 
-    def _shares(self, a: Fraction, fine: bool, variance_factor: float) -> Iterator[float]:
+    def _shares(self, a: Fraction, grid: Grid, variance_factor: float) -> Iterator[float]:
         """Shares that are spread over a distribution whose variance is p (1 - p) times a factor."""
         p = a / self.alpha.total
         deviation = math.sqrt(p * (1 - p)) * math.sqrt(variance_factor)
-        yield from (float(p) + z * deviation for z in DEVIATIONS[fine])
+        yield from (float(p) + z * deviation for z in grid.deviations)
         if 0 < a < SKEWED:
-            yield from (float(p) * level ** (1 / float(a)) for level in LEVELS[fine])
+            yield from (float(p) * level ** (1 / float(a)) for level in grid.levels)
 
 
 class CountLaw(Law):
@@ -77,10 +86,10 @@ class CountLaw(Law):
     def row_chance(self, row: Row) -> float:
         return float(self.distribution.pmf(row))
 
-    def cuts(self, a: Fraction, fine: bool) -> list[int]:
+    def cuts(self, a: Fraction, grid: Grid) -> list[int]:
         n, total = self.n, self.alpha.total
-        shares = self._shares(a, fine, float((n + total) / (1 + total)) / max(n, 1))
-        cuts = {0, n - 1 if fine else 0, *(math.floor(n * share) for share in shares)}
+        shares = self._shares(a, grid, float((n + total) / (1 + total)) / max(n, 1))
+        cuts = {0, n - 1 if grid is FINE else 0, *(math.floor(n * share) for share in shares)}
         return sorted(cut for cut in cuts if 0 <= cut < n)
 
     def cdf(self, a: Fraction, cut: float) -> Chance:
@@ -110,8 +119,8 @@ class ShareLaw(Law):
             if min(p, rest) > self.lowest_cut
         )
 
-    def cuts(self, a: Fraction, fine: bool) -> list[float]:
-        shares = self._shares(a, fine, float(1 / (1 + self.alpha.total)))
+    def cuts(self, a: Fraction, grid: Grid) -> list[float]:
+        shares = self._shares(a, grid, float(1 / (1 + self.alpha.total)))
         cuts = {self.lowest_cut, *shares}
         return sorted(cut for cut in cuts if self.lowest_cut <= cut <= HIGHEST_SHARE)
 
