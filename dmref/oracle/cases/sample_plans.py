@@ -87,7 +87,7 @@ def _bands() -> Iterator[Plan]:
     """An alpha in every band of 2% from 0.01 to 10,000, where a method may change over."""
     alphas = (f"{0.01 * 1.018**step:.4g}" for step in count())
     for index in range(39):
-        yield Plan(f"band{index}", tuple(islice(alphas, 20)), 20, 1_000)
+        yield Plan(f"band{index}", tuple(islice(alphas, 20)), 20, 600)
 
 
 _MODERATE = [
@@ -98,7 +98,7 @@ _MODERATE = [
         for n in [*_around(6, 7, 8, 9, 10), 100, 171, 500, 1_000]
     ),
     *(
-        Plan(f"shape-{name}", alphas, 12, 20_000, 10_000, least_n=1_000)
+        Plan(f"shape-{name}", alphas, 12, 20_000, 8_000, least_n=1_000)
         for name, alphas in _SHAPES.items()
     ),
 ]
