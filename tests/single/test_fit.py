@@ -19,6 +19,7 @@ from dmref import (
     NotRationalError,
     TooLargeError,
     fit,
+    textbook,
 )
 from tests.single.reference import (
     ANY_COUNTS,
@@ -60,6 +61,13 @@ def test_the_mode_under_any_prior_is_inside_and_agrees_with_arb(rows, prior):
 
 def test_hundreds_of_digits():
     assert_right_digits(ROWS, fit(ROWS), digits=250)
+
+
+def test_thousands_of_digits_make_the_gradient_vanish():
+    rows = [[3, 0], [1, 1], [0, 2]]
+    a, b = (Fraction(value.to_decimal(6_000)) for value in fit(rows).alpha)
+    slope = sum(textbook.harmonic(a, x) - textbook.harmonic(a + b, x + y) for x, y in rows)
+    assert 0 < abs(slope) * 10**5_998 < 1
 
 
 @pytest.mark.parametrize("size", [10**9, 10**15, 10**24])

@@ -14,6 +14,7 @@ from dmref.estimation.single.newton import (
     MAX_STEPS,
     Linearisation,
     Scalar,
+    digits_for,
     halfway,
     leading_bits,
 )
@@ -97,9 +98,10 @@ def _next_digits(point: Linearisation, alpha: list[Scalar], bits: int) -> int:
         return BLOCK_DIGITS
     if point.digits <= FLOAT_DIGITS and right + lost < FLOAT_DIGITS - 2:
         return FLOAT_DIGITS
-    goal = max(bits * 3 // 10 + 1, lost)  # a box must be narrower than 1 - d V
+    goal = max(digits_for(bits), lost)  # a box must be narrower than 1 - d V
     return max(point.digits, min(2 * right, goal) + lost + SPARE_DIGITS, FLOAT_DIGITS + 1)
 
 
 def _digits(x: Scalar) -> int:
-    return max(leading_bits(Fraction(x)) * 3 // 10, 0)
+    """About how many zeros follow the decimal point."""
+    return max(digits_for(leading_bits(Fraction(x))) - 1, 0)

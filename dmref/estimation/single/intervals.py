@@ -20,6 +20,7 @@ from dmref.estimation.single.newton import (
     MAX_STEPS,
     Linearisation,
     Scalar,
+    digits_for,
     halfway,
     improving,
     leading_bits,
@@ -93,7 +94,7 @@ class _End:
         wanted = max(bits - UNUSED_BITS, 8)
         check_affordable(self.objective, wanted)
         guess, (low, high) = self.guess, self.region
-        digits = max(wanted * 3 // 10 + SPARE_DIGITS, FLOAT_DIGITS + 1)
+        digits = max(digits_for(wanted) + SPARE_DIGITS, FLOAT_DIGITS + 1)
         for _ in range(4 * MAX_STEPS):
             point, bounds = self._best(guess, digits)
             at, slope = bounds.concentration, bounds.gradient.low

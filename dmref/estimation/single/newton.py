@@ -152,6 +152,10 @@ def halfway(low: Fraction, high: Fraction) -> Fraction:
     return Fraction(math.sqrt(low) * math.sqrt(high))
 
 
+def digits_for(bits: int) -> int:
+    return math.ceil(bits * math.log10(2))
+
+
 def leading_bits(x: Fraction) -> int:
     """A whole b with |x| <= 2^-b, and within 2 of the largest such b if there is one."""
     return x.denominator.bit_length() - x.numerator.bit_length() - 1 if x else 10**9
