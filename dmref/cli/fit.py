@@ -1,31 +1,45 @@
 """Fit one Dirichlet-multinomial, or a mixture of them, to count data.
 
-One component is fitted by proved maximum likelihood, and a mixture by EM. Given a MODEL prefix,
-it writes MODEL.lambda (the weights) and MODEL.alphas (a line for each category). Without -I or
--E, EM runs until it converges. Ctrl-C keeps the best model so far.
+The report's first lines say what is proved of the fit. Given a MODEL prefix, it writes
+MODEL.lambda (the weights) and MODEL.alphas (a line for each category). Without -I or -E, EM runs
+until it converges. Ctrl-C keeps the best model so far.
 
 examples:
   dmref fit counts.csv
-  dmref fit -M 4 counts.csv model --responsibilities samples.csv
+  dmref fit -M 4 counts.csv model --responsibilities samples.csv --composition taxa.csv
   dmref fit --start model --digits 50 counts.csv model
   dmref fit -M 10 --method ml -I 50 -E 1e-4 corpus.ldac model
 """
 
 import argparse
-import json
 import sys
+from typing import Any
 
-from dmref import DirichletMixture
-from dmref.cli import INTERRUPTED, em_options, paths, reading
-from dmref.cli.report import data, tables, text
-from dmref.cli.report.layout import write_records
-from dmref.counts import Counts
-from dmref.errors import InvalidValueError
+from dmref.arithmetic import natural
+from dmref.cli import em_options, paths, reading
+from dmref.cli.progress import Meter
+from dmref.cli.report.data import SHOWN_DIGITS
+from dmref.cli.report.writing import Writing
+from dmref.counts import Counts, as_counts
+from dmref.distributions import DirichletMixture
+from dmref.errors import InvalidValueError, TooLargeError
 from dmref.estimation import single
-from dmref.estimation.mixture import Interrupted, MixtureFit, fit_mixture, score
-from dmref.estimation.mixture.em.methods import checked_method
-from dmref.estimation.mixture.optimum.models import SPARE_DIGITS, stand_in
-from dmref.files.models import main_files, read_model, write_mixture
+from dmref.estimation.mixture import METHODS, Interrupted, MixtureFit, fit_mixture
+from dmref.estimation.mixture.em.methods import Method, checked_method
+from dmref.estimation.mixture.optimum.one_component import from_single
+from dmref.estimation.prior import GammaPrior
+from dmref.estimation.single.mcmc.posterior import check_draws
+from dmref.files import FitSettings, read_model
+from dmref.text import setting
+
+CHAINS = 4
+MAX_CELLS = 10**6  # of a table of shares
+FILES = {
+    "summary": "a line for each component",
+    "responsibilities": "each sample's chance of each component, and the one it is assigned to",
+    "composition": "each component's shares, with errors, ranked by difference from the whole",
+    "shares": "each sample's empirical-Bayes shares",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,104 +47,115 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("data", type=paths.Input, help="the counts")
     add("model", type=paths.ModelOutput, nargs="?", help="the prefix to write, or NAME.mixdchlet")
     add("-M", "--components", type=int, metavar="M", help="how many components (default 1)")
-    add("--start", type=paths.ModelInput, metavar="MODEL", help="resume EM from this model")
-    add(
-        "--responsibilities",
-        type=paths.Output,
-        metavar="FILE",
-        help="write each row's, as CSV or FILE.json",
-    )
-    add(
-        "--summary",
-        type=paths.Output,
-        metavar="FILE",
-        help="write a line for each component, as CSV or FILE.json",
-    )
+    add("--start", type=paths.ModelInput, metavar="MODEL", help="resume it, with its own method")
+    add("--draws", type=int, metavar="N", help="sample one alpha's posterior: N draws a chain")
     add("--json", action="store_true", help="report as JSON")
+    add = parser.add_argument_group("tables to write, as CSV or FILE.json").add_argument
+    for name, content in FILES.items():
+        add(f"--{name}", type=paths.Output, metavar="FILE", help=content)
     em_options.add_options(parser)
-    add = parser.add_argument_group("one distribution only").add_argument
-    add(
-        "--shares",
-        type=paths.Output,
-        metavar="FILE",
-        help="write each row's empirical-Bayes shares",
-    )
-    add("--draws", type=int, metavar="N", help="sample alpha's posterior, N draws in 4 chains")
     reading.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if em_options.digits(arguments) < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {arguments.digits}")
-    if arguments.components is None and arguments.start is None:
-        arguments.components = 1
-    em_only = arguments.start, arguments.strength, arguments.iterations, arguments.epsilon
-    is_single = arguments.components == 1 and arguments.method in (None, "ml", "map")
-    is_single = is_single and all(value is None for value in em_only)
-    if not is_single and (arguments.shares or arguments.draws is not None):
-        raise InvalidValueError("--shares and --draws are for one distribution, not for EM")
-    start = None if arguments.start is None else read_model(arguments.start).mixture
+    method, start = _given_method(arguments), None
+    if arguments.start is not None:
+        with Meter(f"reading {arguments.start}"):
+            model = read_model(arguments.start)
+        method, start = _resumed_method(method, model.settings, arguments), model.mixture
+    components = _components(arguments.components, start)
+    if components == 1 and method is None:
+        method = METHODS["ml"]()
     counts = reading.read(arguments.data, arguments, like=start)
-    names = start.category_names if start else None
-    fit = _fit_one(counts, arguments) if is_single else _fit_mixture(counts, start, arguments)
-    digits = max(data.SHOWN_DIGITS, arguments.digits or 0)
-    if arguments.model or arguments.responsibilities:
-        scored = fit if isinstance(fit, MixtureFit) else score(_model(fit, counts, digits), counts)
-        _save(scored.mixture, arguments.model, scored.counts.category_names or names)
-        if arguments.responsibilities:
-            tables.write_responsibilities(arguments.responsibilities, scored, digits)
-    report = data.fit_report(fit, counts, (is_single and arguments.digits) or digits)
-    if arguments.shares and isinstance(fit, single.Fit):
-        tables.write_shares(arguments.shares, fit, counts, arguments.digits or digits)
+    if start is not None:
+        counts = as_counts(counts, categories=start.categories)
+    _check_requests(arguments, counts, components)
+    if components == 1 and method and method.finds_maximum:
+        with Meter("fitting") as meter:
+            one = single.fit(counts, prior=method.prior, progress=meter)
+            meter.update("rounding the model")
+            fit = from_single(one, counts, max(SHOWN_DIGITS, arguments.digits or 0))
+        return Writing(fit, one, arguments).everything()
+    return Writing(_em(counts, components, method, start, arguments), None, arguments).everything()
+
+
+def _given_method(arguments: argparse.Namespace) -> Method | None:
+    """The method that the options name, or that a prior or a strength implies."""
+    settings = {"prior": em_options.prior(arguments), "strength": arguments.strength}
+    implied = (name for name, kind in METHODS.items() if settings.get(kind.setting or ""))
+    name = arguments.method or next(implied, None)
+    return checked_method(name, settings["prior"], settings["strength"]) if name else None
+
+
+def _resumed_method(
+    given: Method | None, record: FitSettings | None, arguments: argparse.Namespace
+) -> Method | None:
+    """The model's own method and setting, unless the options give others, which is then said."""
+    if record is None:
+        if given is None:
+            _say(f"{arguments.start} does not record its method, so the default is used")
+        return given
+    own = checked_method(record.method, record.prior and GammaPrior(*record.prior), record.strength)
+    has_setting = arguments.prior is not None or arguments.strength is not None
+    if given is None or (given.name == own.name and not has_setting):
+        return own
+    if given != own:
+        _say(f"{arguments.start} was fitted by {_words(own)}; this fit uses {_words(given)}")
+    return given
+
+
+def _words(method: Method) -> str:
+    if method.prior:
+        return f"{method.name} with the prior {method.prior.shape},{method.prior.rate}"
+    if method.strength:
+        return f"{method.name} with a strength of {setting(method.strength)}"
+    return method.name
+
+
+def _say(remark: str) -> None:
+    print(remark, file=sys.stderr)
+
+
+def _components(given: int | None, start: DirichletMixture | None) -> int:
+    if start is None:
+        return 1 if given is None else given
+    if given not in (None, len(start.weights)):
+        raise InvalidValueError(f"the start has {len(start.weights)} components, not {given}")
+    return len(start.weights)
+
+
+def _check_requests(arguments: argparse.Namespace, counts: Counts, components: int) -> None:
+    """Refuse now what could not be given after the fit."""
+    for option, rows, member in (
+        ("shares", len(counts), "posterior_shares"),
+        ("composition", components, "shares"),
+    ):
+        if getattr(arguments, option) and rows * counts.categories > MAX_CELLS:
+            raise TooLargeError(
+                f"--{option} is limited to {MAX_CELLS:,} shares, and this table would have "
+                f"{rows * counts.categories:,}; in Python, use the fit's {member}"
+            )
     if arguments.draws is not None:
-        settings = {"prior": fit.prior, "draws": arguments.draws, "seed": arguments.seed}
-        report["posterior"] = data.posterior_report(single.sample_posterior(counts, **settings))
-    return _publish(report, arguments)
+        if components != 1:
+            raise InvalidValueError("--draws is for one distribution, not for a mixture")
+        check_draws(arguments.draws, CHAINS, counts.categories)
+        natural(arguments.seed, "the seed")
 
 
-def _publish(report: data.Report, arguments: argparse.Namespace) -> int:
-    if report.get("boundary") and arguments.model:
-        print(text.STAND_IN, file=sys.stderr)
-    if arguments.summary:
-        write_records(arguments.summary, report["components"])
-    if arguments.json:
-        print(json.dumps(report, indent=2))
-    else:
-        text.show(report)
-    return INTERRUPTED if report.get("stopped") == "interrupted" else 0
-
-
-def _fit_mixture(
-    counts: Counts, start: DirichletMixture | None, arguments: argparse.Namespace
+def _em(
+    counts: Counts,
+    components: int,
+    method: Method | None,
+    start: DirichletMixture | None,
+    arguments: argparse.Namespace,
 ) -> MixtureFit:
+    settings: dict[str, Any] = {}
+    if method:
+        settings = {"method": method.name, "prior": method.prior, "strength": method.strength}
     try:
         with em_options.options(arguments) as options:
-            return fit_mixture(counts, arguments.components, start=start, **options)
+            return fit_mixture(counts, components, start=start, **options | settings)
     except Interrupted as interruption:
         return interruption.fit
-
-
-def _fit_one(counts: Counts, arguments: argparse.Namespace) -> single.Fit:
-    prior = em_options.prior(arguments)
-    method = checked_method(arguments.method or ("map" if prior else "ml"), prior, None)
-    return single.fit(counts, prior=method.prior)
-
-
-def _model(fit: single.Fit, counts: Counts, digits: int) -> DirichletMixture:
-    if fit.boundary:
-        total = stand_in(fit.boundary, sum(counts.frequencies), max(counts.totals), digits)
-        alpha = tuple(share * total for share in fit.shares)
-    else:
-        alpha = fit.alpha
-    return DirichletMixture([1], [[a.to_decimal(digits + SPARE_DIGITS) for a in alpha]])
-
-
-def _save(mixture: DirichletMixture, prefix: str | None, names: tuple[str, ...] | None) -> None:
-    if prefix is None:
-        return
-    try:
-        write_mixture(mixture, prefix, names=names)
-    except KeyboardInterrupt:  # one Ctrl-C must not cost a finished fit
-        write_mixture(mixture, prefix, names=names)
-        raise
-    print(f"wrote {' and '.join(main_files(prefix))}", file=sys.stderr)

@@ -81,7 +81,12 @@ def test_python_matches_names_too(folder):
 
 @pytest.mark.parametrize(
     ("header", "message"),
-    [("x1,x2,x3", ""), ("a,b,c", "no name in common"), ("oak,elm,oak", "two are named 'oak'"), ("oak,Ash.,elm", "'Ash.' is their 'ash'")],
+    [
+        ("x1,x2,x3", ""),
+        ("a,b,c", "no name in common"),
+        ("oak,elm,oak", "two are named 'oak'"),
+        ("oak,Ash.,elm", "'Ash.' is their 'ash'"),
+    ],
 )
 def test_only_numbered_columns_match_by_position(command, folder, header, message):
     table(folder / "other.csv", header)

@@ -40,7 +40,8 @@ def test_names_reach_every_result_as_text(command):
     _, out, _ = command("fit", "-M", 2, "t.csv", *files, *QUICK)
     assert "[red]ant" in out and "cat?[2J" in out and "\x1b" not in out
     header, first, *rest = csv.reader(Path("r.csv").read_text().splitlines())
-    assert header == ["sample", "component 1", "component 2"] and len(rest) == len(ROWS) - 1
+    assert header == ["sample", "component 1", "component 2", "assigned"]
+    assert len(rest) == len(ROWS) - 1
     assert first[0] == "'=s0" and float(first[1]) + float(first[2]) == pytest.approx(1)
     assert {c["telling"][0][:3] for c in json.loads(Path("s.json").read_text())} == {"[re", "cat"}
 

@@ -1,94 +1,151 @@
-"""The report as data, which `--json` prints. Exact numbers are text, to keep all their digits."""
+"""The report as data, which `--json` prints. Exact numbers are text, to keep all their digits.
 
-from collections.abc import Sequence
+Every fit has the keys of `fit_report`. A fit of one component has those of `one_component` too.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from heapq import nlargest
 from typing import Any
 
-from dmref.counts import Counts
+from dmref.arithmetic import Real
+from dmref.cli.report.estimates import Estimates
 from dmref.estimation import single
 from dmref.estimation.mixture import MixtureFit
+from dmref.estimation.mixture.telling import float_shares
 from dmref.estimation.prior import GammaPrior
 from dmref.text import number, setting
 
 Report = dict[str, Any]
 
-SHOWN_DIGITS, ERROR_DIGITS = 12, 4
+SHOWN_DIGITS, ERROR_DIGITS, STATISTIC_DIGITS = 12, 4, 6
+SHOWN_CATEGORIES = 20  # on the terminal, of one component
+SHOWN_DIFFERENCES, MOST_COMPARED = 5, 10  # so many for each component, of at most so many
 
 
-def fit_report(fit: single.Fit | MixtureFit, counts: Counts, digits: int) -> Report:
-    report = {"prior": _prior(fit.prior), "loglik": number(fit.loglik, digits)}
-    if isinstance(fit, MixtureFit):
-        return report | _mixture(fit, digits)
-    return report | _one_component(fit, counts, digits)
-
-
-def category_names(counts: Counts) -> Sequence[str]:
-    return counts.category_names or [str(k + 1) for k in range(counts.categories)]
-
-
-def _prior(prior: GammaPrior | None) -> dict[str, str] | None:
-    return None if prior is None else {"shape": str(prior.shape), "rate": str(prior.rate)}
-
-
-def _mixture(fit: MixtureFit, digits: int) -> Report:
-    names, mixture = category_names(fit.counts), fit.mixture
-    originals = {later: first + 1 for first, later in reversed(fit.duplicates)}
+def fit_report(estimates: Estimates, one: single.Fit | None, digits: int) -> Report:
+    """`one` is the same fit as `estimates.fit`, where it is a maximum for one component."""
+    fit, names = estimates.fit, estimates.names
     return {
         "method": fit.method,
+        "prior": _prior(fit.prior),
         "strength": fit.strength and setting(fit.strength, digits),
-        "sequence_loglik": number(fit.sequence_loglik, digits),
-        "nle": fit.prior and number(-fit.objective, digits),
+        "proof": fit.proof,
+        "settled_digits": fit.settled_digits,
+        "undetermined": [
+            {"parameter": kind, "component": m + 1, "category": None if k is None else names[k]}
+            for kind, m, k in fit.undetermined
+        ],
+        "loglik": number((one or fit).loglik, digits),
+        "sequence_loglik": number((one or fit).sequence_loglik, digits),
+        "nle": fit.prior and number(-(one or fit).objective, digits),
         "converged": fit.converged,
         "stopped": fit.stopped,
         "digits": fit.digits,
         "residual": f"{fit.residual:.1e}" if fit.residual else "0",
-        "iterations": len(fit.trace),
-        "components": [
-            {
-                "component": m + 1,
-                "weight": number(weight, digits),
-                "concentration": number(mixture.alphas[m].total, digits),
-                "boundary": fit.boundaries[m],
-                "emptied": m in fit.emptied,
-                "duplicates": originals.get(m),
-                "telling": [names[k] for k in fit.telling(m)] if weight else [],
-            }
-            for m, weight in enumerate(mixture.weights)
-        ],
+        "iterations": 0 if one else len(fit.trace),
+        "shape": {"samples": sum(fit.counts.frequencies), "categories": len(names)},
+        "named": fit.counts.category_names is not None,
+        "components": components(estimates),
         "floored": [names[k] for k in fit.floored],
         "trace": list(fit.trace),
     }
 
 
-def _one_component(fit: single.Fit, counts: Counts, digits: int) -> Report:
-    inside, identified = fit.boundary is None, fit.boundary != "unidentified"
-    statistic, p_value = (single.fit(counts) if fit.prior else fit).overdispersion_test()
-    own = {"concentration": number(fit.concentration, digits) if identified else None}
-    own["boundary"] = fit.boundary
-    errors = [number(error, ERROR_DIGITS) for error in fit.standard_errors] if inside else None
-    return own | {
-        "method": "map" if fit.prior else "ml",
-        "components": [{"component": 1, "weight": "1", **own}],
-        "categories": list(category_names(counts)),
-        "shares": [number(share, digits) for share in fit.shares],
-        "alpha": [number(a, digits) for a in fit.alpha] if inside else None,
-        "standard_errors": errors,
-        "concentration_error": number(fit.concentration_error, ERROR_DIGITS) if inside else None,
-        "rho": number(fit.rho, digits) if identified else None,
+def components(estimates: Estimates) -> list[Report]:
+    fit = estimates.fit
+    originals = {later: first + 1 for first, later in reversed(fit.duplicates)}
+    is_mixture, assigned = len(estimates.live) > 1, Counter[int | None]()
+    assignments = fit.assignments if is_mixture else estimates.live * len(fit.counts)
+    for m, frequency in zip(assignments, fit.counts.frequencies, strict=True):
+        assigned[m] += frequency
+    return [
+        {
+            "component": m + 1,
+            "weight": estimates.weight(m),
+            "concentration": estimates.concentration(m),
+            "boundary": fit.boundaries[m],
+            "emptied": m not in estimates.live,
+            "duplicates": originals.get(m),
+            "telling": [estimates.names[k] for k in fit.telling(m)]
+            if is_mixture and weight
+            else [],
+            "samples": assigned[m],
+        }
+        for m, weight in enumerate(fit.mixture.weights)
+    ]
+
+
+def differences(estimates: Estimates) -> list[Report] | None:
+    """The few shares of each component that differ most from the whole's."""
+    if not estimates.digits or not 1 < len(estimates.live) <= MOST_COMPARED:
+        return None
+    return estimates.composition(SHOWN_DIFFERENCES, errors=False)
+
+
+def listed_categories(fit: MixtureFit, brief: bool) -> Sequence[int]:
+    """One component's categories; for the terminal, only the largest of many."""
+    categories = range(fit.counts.categories)
+    if not brief or len(categories) <= SHOWN_CATEGORIES:
+        return categories
+    shares = float_shares(fit.mixture.alphas[0])
+    return nlargest(SHOWN_CATEGORIES, categories, key=shares.__getitem__)
+
+
+def one_component(estimates: Estimates, one: single.Fit | None, listed: Sequence[int]) -> Report:
+    fit, digits = estimates.fit, estimates.digits
+    concentration, is_inside = estimates.concentration(0), fit.boundaries[0] is None
+    report: Report = {
+        "boundary": fit.boundaries[0],
+        "categories": [estimates.names[k] for k in listed],
+        "shares": [estimates.share(0, k) for k in listed],
+        "alpha": [estimates.alpha(0, k) for k in listed] if is_inside else None,
+        "standard_errors": None,
+        "concentration": concentration,
+        "concentration_error": None,
+        "rho": concentration and number(1 / (1 + fit.concentrations[0]), digits),
         "peaks": [
             {"concentration": number(a, digits), "loglik": number(loglik, digits)}
-            for a, loglik in fit.peaks
+            for a, loglik in (one.peaks if one else ())
         ],
-        "overdispersion": {"statistic": number(statistic, 6), "p_value": number(p_value, 4)},
-        "trace": [float(fit.loglik)],
     }
+    if one and is_inside:
+        report["standard_errors"] = [number(one.standard_errors[k], ERROR_DIGITS) for k in listed]
+        report["concentration_error"] = number(one.concentration_error, ERROR_DIGITS)
+    return report
 
 
-def posterior_report(posterior: single.Posterior) -> Report:
+def intervals(one: single.Fit | None) -> Report | None:
+    """The 95% profile-likelihood intervals, which only a maximum of the likelihood has."""
+    if one is None or one.prior:
+        return None
+    methods: dict[str, Callable[[], tuple[Real, Real]]]
+    methods = {"concentration": one.concentration_interval, "rho": one.rho_interval}
+    return {name: [number(end, ERROR_DIGITS) for end in ends()] for name, ends in methods.items()}
+
+
+def overdispersion(fit: MixtureFit, one: single.Fit | None) -> Report:
+    """The test compares maxima of the likelihood, whatever the method of the fit was."""
+    likeliest = one if one and not one.prior else single.fit(fit.counts)
+    statistic, p_value = likeliest.overdispersion_test()
     return {
-        "prior": _prior(posterior.prior),
-        **{
-            key: getattr(posterior, key) for key in ("seed", "converged", "r_hat", "effective_size")
-        },
-        "concentration": posterior.concentration._asdict(),
-        "alpha": [estimate._asdict() for estimate in posterior.alpha],
+        "statistic": number(statistic, STATISTIC_DIGITS),
+        "p_value": number(p_value, ERROR_DIGITS),
     }
+
+
+def posterior(fit: MixtureFit, listed: Sequence[int], draws: int, seed: int) -> Report:
+    drawn = single.sample_posterior(fit.counts, prior=fit.prior, draws=draws, seed=seed)
+    return {
+        "prior": _prior(drawn.prior),
+        "seed": drawn.seed,
+        "converged": drawn.converged,
+        "r_hat": drawn.r_hat,
+        "effective_size": drawn.effective_size,
+        "concentration": drawn.concentration._asdict(),
+        "alpha": [drawn.alpha[k]._asdict() for k in listed],
+    }
+
+
+def _prior(prior: GammaPrior | None) -> dict[str, str] | None:
+    return None if prior is None else {"shape": str(prior.shape), "rate": str(prior.rate)}

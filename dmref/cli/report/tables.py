@@ -1,37 +1,36 @@
 """The files that hold a line for each sample."""
 
-from dmref.cli.report.data import category_names
-from dmref.cli.report.layout import write_records
-from dmref.counts import Counts
-from dmref.errors import TooLargeError
-from dmref.estimation.mixture import Score
-from dmref.estimation.single import Fit
-from dmref.files import write_table
-from dmref.text import number
+from collections.abc import Iterable, Sequence
 
-MAX_SHARES = 10**6
+from dmref.cli.report.estimates import category_names
+from dmref.cli.report.layout import write_rows
+from dmref.counts import Counts
+from dmref.estimation.mixture import MixtureFit, Score
+from dmref.estimation.single import Fit
+from dmref.text import number
 
 
 def write_responsibilities(path: str, scored: Score, digits: int) -> None:
-    samples = scored.counts.sample_names or range(1, len(scored.counts) + 1)
-    columns = [f"component {m + 1}" for m in range(len(scored.mixture.weights))]
-    missing = [None] * len(columns)
-    records = [
-        {"sample": sample, **dict(zip(columns, texts or missing, strict=True))}
-        for sample, texts in zip(samples, scored.rounded_responsibilities(digits), strict=True)
-    ]
-    write_records(path, records)
+    """The cells of an impossible sample are empty."""
+    headings = [f"component {m + 1}" for m in range(len(scored.mixture.weights))]
+    pairs = zip(scored.rounded_responsibilities(digits), scored.assignments, strict=True)
+    rows = (None if texts is None or m is None else [*texts, m + 1] for texts, m in pairs)
+    _write_by_sample(path, scored.counts, [*headings, "assigned"], rows)
 
 
-def write_shares(path: str, fit: Fit, counts: Counts, digits: int) -> None:
-    if len(counts) * counts.categories > MAX_SHARES:
-        raise TooLargeError(
-            f"a table of shares is limited to {MAX_SHARES:,} cells; "
-            "call posterior_shares(row) from Python for the rows that you need"
-        )
-    samples = counts.sample_names or range(1, len(counts) + 1)
-    rows = (
-        [sample, *(number(share, digits) for share in fit.posterior_shares(row))]
-        for sample, row in zip(samples, counts.rows, strict=True)
-    )
-    write_table(path, ["sample", *category_names(counts)], rows)
+def write_shares(path: str, fit: MixtureFit, one: Fit | None, digits: int) -> None:
+    """Those of `one` are at the true maximum, and a mixture's are at the model that is written."""
+    rows: Iterable[list[str] | None]
+    if one:
+        rows = ([number(p, digits) for p in one.posterior_shares(x)] for x in fit.counts.rows)
+    else:
+        rows = fit.rounded_posterior_shares(digits)
+    _write_by_sample(path, fit.counts, category_names(fit), rows)
+
+
+def _write_by_sample(
+    path: str, counts: Counts, headings: Sequence[str], rows: Iterable[Sequence[object] | None]
+) -> None:
+    samples, empty = counts.sample_names or range(1, len(counts) + 1), [None] * len(headings)
+    lines = ([sample, *(row or empty)] for sample, row in zip(samples, rows, strict=True))
+    write_rows(path, ["sample", *headings], lines)

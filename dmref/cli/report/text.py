@@ -1,18 +1,24 @@
 """The report on the terminal. It is made from the report as data, and from nothing else."""
 
-from collections.abc import Iterator
-from heapq import nlargest
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from dmref.cli.report.data import Report
 from dmref.cli.report.layout import show_lines, show_table
 from dmref.estimation.mixture.em.methods import LeaveOneOut
 from dmref.estimation.single.boundaries import MEANINGS
-from dmref.text import printable, setting
+from dmref.text import number, printable, setting
 
-SHOWN_CATEGORIES, SHOWN_WORDS = 20, 8
+Lines = dict[str, str | None]
+
+SHOWN_WORDS = 8
+UNKNOWN = "?"
 PRIOR = "Gamma(shape {shape}, rate {rate})"
-INTERVAL = "{low:.3g} to {high:.3g}"
 STAND_IN = "The model holds a finite A with the same likelihood, to the digits shown."
+PROOFS = {
+    "global": "global: no parameters are better, and the digits of these are proved",
+    "local": "local: a strict maximum, whose digits are proved; a higher one may exist",
+}
 STOPS = {
     "converged": "converged",
     "iterations": "NOT converged: at the limit on iterations",
@@ -23,82 +29,144 @@ STOPS = {
 
 
 def show(report: Report) -> None:
-    if "shares" in report:
-        show_lines(_one_component_lines(report))
+    if len(report["components"]) == 1:
+        show_lines(_opening(report) | _spread(report) | _likelihood(report) | _inference(report))
         _show_categories(report)
-        return
-    show_lines(_mixture_lines(report))
-    rows = [["component", "weight", "concentration", "most telling"]]
-    for part in report["components"]:
-        words = ", ".join(part["telling"][:SHOWN_WORDS])
-        rows.append([str(part["component"]), part["weight"], part["concentration"], words])
-    print()
-    show_table(rows)
-    for remark in _remarks(report):
-        print(printable(remark))
+    else:
+        show_lines(_opening(report) | _likelihood(report))
+        _show_components(report)
+        _show_differences(report)
+    if floored := report["floored"]:
+        where = f"Categories at the floor of {setting(LeaveOneOut.floor)} in all components"
+        print(printable(f"{where}: {len(floored):,} ({_some(floored)})."))
 
 
-def _mixture_lines(report: Report) -> dict[str, str | None]:
+def _opening(report: Report) -> Lines:
     method = report["method"]
-    method += f", under {PRIOR.format(**report['prior'])}" if report["prior"] else ""
+    method += f", the mode under {PRIOR.format(**report['prior'])}" if report["prior"] else ""
     method += f", strength {report['strength']}" if report["strength"] else ""
+    return {"method": method, "proof": _proof(report), "not determined": _undetermined(report)}
+
+
+def _proof(report: Report) -> str:
+    digits = report["settled_digits"]
+    if report["proof"]:
+        return PROOFS[report["proof"]]
+    if digits is None:
+        return "none: no finite A that fits better was found, but one may exist"
+    if digits == 0:
+        return "none: by an estimate of the error, no digit of a parameter is settled"
+    return f"none: by an estimate of the error, the parameters are settled to {digits} digits"
+
+
+def _undetermined(report: Report) -> str | None:
+    """Each kind of parameter that the data leave open, with the components that it is open in."""
+    components, categories = defaultdict[str, dict[str, None]](dict), dict[str, None]()
+    for parameter in report["undetermined"]:
+        components[parameter["parameter"]][str(parameter["component"])] = None
+        if parameter["category"] is not None:
+            categories[parameter["category"]] = None
+    phrases = []
+    for kind, numbers in components.items():
+        s = "s" if len(numbers) > 1 else ""
+        what = f"{kind}{s} of"
+        if kind == "share":
+            what = f"shares of {_some(list(categories))} in"
+        phrases.append(f"the {what} component{s} {_some(list(numbers))}")
+    return "; ".join(phrases) or None
+
+
+def _likelihood(report: Report) -> Lines:
     steps = "residual {residual} after {iterations} steps".format(**report)
+    used_em = report["iterations"] or not report["converged"]
     return {
-        "method": method,
         "log-likelihood": report["loglik"],
         "  as sequences": f"{report['sequence_loglik']} (without the multinomial coefficients)",
         "NLE": report["nle"],
-        "stopped": f"{STOPS[report['stopped']]}; {steps}",
+        "stopped": f"{STOPS[report['stopped']]}; {steps}" if used_em else None,
     }
 
 
-def _remarks(report: Report) -> Iterator[str]:
-    if emptied := [str(part["component"]) for part in report["components"] if part["emptied"]]:
+def _show_components(report: Report) -> None:
+    parts = report["components"]
+    telling = "most telling" if report["named"] else "most telling (categories counted from 1)"
+    rows = [["component", "weight", "concentration", "samples", telling]]
+    for part in parts:
+        cells = _cells(part, ["component", "weight", "concentration", "samples"])
+        rows.append([*cells, ", ".join(part["telling"][:SHOWN_WORDS])])
+    if not any(part["telling"] for part in parts):
+        rows = [row[:-1] for row in rows]
+    print()
+    show_table(rows)
+    for remark in _remarks(parts):
+        print(remark)
+
+
+def _remarks(parts: list[Report]) -> Iterator[str]:
+    if emptied := [str(part["component"]) for part in parts if part["emptied"]]:
         yield f"Emptied, with a weight of 0: component {', '.join(emptied)}. Fewer would do."
-    for part in report["components"]:
+    for part in parts:
         name = f"Component {part['component']}"
         if part["duplicates"]:
             yield f"{name} duplicates component {part['duplicates']}. Fewer components would do."
         if boundary := part["boundary"]:
             yield f"{name} is on the boundary {boundary}: {MEANINGS[boundary]}. {STAND_IN}"
-    if floored := report["floored"]:
-        some = ", ".join(floored[:SHOWN_WORDS]) + ", ..." * (len(floored) > SHOWN_WORDS)
-        floor = setting(LeaveOneOut.floor)
-        yield f"Categories at the floor of {floor} in all components: {len(floored):,} ({some})."
 
 
-def _one_component_lines(report: Report) -> dict[str, str | None]:
-    boundary, prior, test = report["boundary"], report["prior"], report["overdispersion"]
-    method = f"mode under {PRIOR.format(**prior)}" if prior else "maximum likelihood"
-    peaks = ["A = {concentration} (log-likelihood {loglik})".format(**p) for p in report["peaks"]]
-    spread = "{concentration} (standard error {concentration_error})".format(**report)
-    lines = {
-        "estimate": method if boundary else f"{method}, a proved local maximum",
-        "boundary": boundary and f"{boundary}: {MEANINGS[boundary]}",
-        "concentration": None if boundary else spread,
-        "rho": report["rho"],
-        "log-likelihood": report["loglik"],
-        "lower peaks": "; ".join(peaks if boundary else peaks[1:]) or None,
-        "overdispersion": "statistic {statistic}, asymptotic p = {p_value}".format(**test),
-    }
+def _show_differences(report: Report) -> None:
+    keys = ["component", "category", "share", "overall", "difference"]
+    if records := [record for record in report["differences"] or () if record["difference"]]:
+        print("\nThe largest differences (--composition writes all, with standard errors):\n")
+        show_table([keys, *(_cells(record, keys) for record in records)])
+
+
+def _spread(report: Report) -> Lines:
+    """One component's concentration and rho, and how sure they are."""
+    boundary, lines = report["boundary"], {}
+    lines["boundary"] = boundary and f"{boundary}: {MEANINGS[boundary]}"
+    for name in ("concentration", "rho") if boundary != "unidentified" else ():
+        notes = [f"standard error {error}"] if (error := report.get(f"{name}_error")) else []
+        if report["intervals"]:
+            notes.append("95% profile interval {} to {}".format(*report["intervals"][name]))
+        lines[name] = (report[name] or UNKNOWN) + (f" ({'; '.join(notes)})" if notes else "")
+    return lines
+
+
+def _inference(report: Report) -> Lines:
+    lower = report["peaks"] if report["boundary"] else report["peaks"][1:]
+    peaks = ("A = {concentration} with log-likelihood {loglik}".format(**peak) for peak in lower)
+    lines: Lines = {"lower peaks": "; ".join(peaks) or None}
+    if test := report["overdispersion"]:
+        lines["overdispersion"] = "statistic {statistic}, asymptotic p = {p_value}".format(**test)
     if posterior := report.get("posterior"):
         verdict = "converged" if posterior["converged"] else "NOT converged: raise --draws"
         health = "R-hat {r_hat:.3f}, effective size {effective_size:.0f}".format(**posterior)
-        interval = INTERVAL.format(**posterior["concentration"])
+        interval = _interval(posterior["concentration"])
         lines["posterior"] = f"A from {interval} (95%) under {PRIOR.format(**posterior['prior'])}"
         lines["MCMC"] = f"{health}: {verdict}"
     return lines
 
 
 def _show_categories(report: Report) -> None:
-    columns = {"category": report["categories"], "share": report["shares"]}
-    if report["alpha"]:
-        columns |= {"alpha": report["alpha"], "standard error": report["standard_errors"]}
+    columns = {"category": "categories", "share": "shares", "alpha": "alpha"}
+    columns["standard error"] = "standard_errors"
+    table = {heading: report[key] for heading, key in columns.items() if report[key]}
     if posterior := report.get("posterior"):
-        columns["95% interval (MCMC)"] = [INTERVAL.format(**a) for a in posterior["alpha"]]
-    rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    if len(rows) > SHOWN_CATEGORIES:
-        print(f"\nThe {SHOWN_CATEGORIES} largest of {len(rows):,} categories (--json gives all):")
-        rows = nlargest(SHOWN_CATEGORIES, rows, key=lambda row: float(row[1]))
+        table["95% interval (MCMC)"] = list(map(_interval, posterior["alpha"]))
+    rows = [[cell or UNKNOWN for cell in row] for row in zip(*table.values(), strict=True)]
+    if len(rows) < (categories := report["shape"]["categories"]):
+        print(f"\nThe {len(rows)} largest of {categories:,} categories (--json gives all):")
     print()
-    show_table([list(columns), *rows])
+    show_table([list(table), *rows])
+
+
+def _interval(estimate: dict[str, float]) -> str:
+    return f"{number(estimate['low'], 3)} to {number(estimate['high'], 3)}"
+
+
+def _cells(record: Report, keys: list[str]) -> list[str]:
+    return [UNKNOWN if record[key] is None else str(record[key]) for key in keys]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:SHOWN_WORDS]) + ", ..." * (len(names) > SHOWN_WORDS)

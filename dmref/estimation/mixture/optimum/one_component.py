@@ -32,7 +32,7 @@ def from_single(fit: Fit, counts: Counts, digits: int) -> MixtureFit:
         counts,
         method,
         proof=fit.proof,
-        settled_digits=None if fit.proof else 0,
+        settled_digits=None,
     )
     return MixtureFit(
         mixture=mixture,
