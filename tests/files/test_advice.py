@@ -83,6 +83,8 @@ CASES = [
     (csv("site 2 1", TRIALS, "pqr"), OUTCOMES, TRIALS),
     (csv("dead total", [r[::-1] for r in TRIALS]), OUTCOMES, [r[::-1] for r in TRIALS]),
     (csv("species n y", TRIALS, "pqr"), OUTCOMES, TRIALS, list(zip(*TRIALS, strict=True))),
+    (csv("patients deaths", TRIALS), OUTCOMES, [(7, 3, 5)]),
+    (csv("AB H avg", after([0.778, 0.25, 1], TRIALS)), ["--trials", "AB"], OUTCOMES),
     (csv("n y", [(9, 1), (7, 3)]), [(1, 8), (3, 4)], [(9, 1), (7, 3)]),
     (csv("AB H avg", after([0.778, 0.25, 1], TRIALS)), OUTCOMES, TRIALS),
     (

@@ -116,7 +116,9 @@ def test_one_sample_from_bracken(read):
     assert read(tabs(text)).dense() == [(7, 2)]
 
 
-@pytest.mark.parametrize("header", ["x1,x2", "successes,failures", "Alive,dead", "sold,unsold"])
+@pytest.mark.parametrize(
+    "header", ["x1,x2", "successes,failures", "Alive,dead", "sold,unsold", "pos,neg"]
+)
 def test_headings_can_say_that_neither_column_is_the_trials(read, header):
     assert read(f"{header}\n9,7\n12,3\n5,5\n").dense() == [(9, 7), (12, 3), (5, 5)]
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from dmref.counts import Counts
 from dmref.distributions.count_vectors import dense
@@ -72,15 +71,10 @@ def _is_own_output(rows: list[Row]) -> bool:
 def _settled(header: Row, options: Options) -> Options:
     """The options that say that every number is a count, where the user has said nothing else."""
     has_names = header.cells[0] == OWN_CORNER or bool(options.row_names)
-    plain: dict[str, Any] = {
-        "header": True,
-        "row_names": has_names,
-        "totals": "keep",
-        "trials": False,
-    }
-    plain |= {"samples": "rows", "columns": range(1 + has_names, len(header.cells) + 1)}
+    counts = range(1 + has_names, len(header.cells) + 1)
+    plain = Options(header=True, row_names=has_names, columns=counts, samples="rows")
     given = {name: value for name, value in vars(options).items() if value is not None}
-    return Options(**(plain | given))
+    return replace(replace(plain, totals="keep", trials=False), **given)
 
 
 def _unambiguous_counts(table: Table, roles: Roles, cells: Cells, options: Options) -> Counts:
@@ -122,22 +116,17 @@ def _named(table: Table, roles: Roles, counts: Counts) -> Counts:
 
 def _check_shape(table: Table, roles: Roles, options: Options) -> None:
     if roles.samples == "columns" and (roles.frequency, roles.trials) != (None, None):
-        message = (
-            "frequencies and trials need a sample in each row; pass --samples rows if it is so"
-        )
+        message = "frequencies and trials need a sample in each row; pass --samples rows"
         raise table.error(message, None)
     if roles.trials is not None and len(roles.counts) > 1 and options.columns is None:
         first = References(table).spelled(roles.counts[0])
-        message = (
-            f"has several columns beside the trials; name the successes, as in --columns {first}"
-        )
+        message = f"has several columns of counts; name the successes, as in --columns {first}"
         raise table.error(message, None)
-    is_alone = len(roles.counts) == 1 and table.width > 1 and roles.trials is None
-    if is_alone and roles.samples == "rows" and options.samples is None:
+    if len(roles.counts) < roles.fewest and table.width > 1 and options.samples is None:
+        ways = [*totals.names_as_trials(table, roles), "--samples columns if it is a single sample"]
         raise table.error(
             f"only column {table.name(roles.counts[0])} holds counts, and each category needs its "
-            "own; pass --samples columns if it is a single sample, or name a long table's sample, "
-            "category and count with --long",
+            f"own; pass {', or '.join(ways)}, or name a long table's three columns with --long",
             None,
         )
 

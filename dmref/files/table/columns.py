@@ -24,6 +24,11 @@ class Roles:
     trials: int | None
     samples: str  # "rows" or "columns"
 
+    @property
+    def fewest(self) -> int:
+        """How many columns of counts it takes to make a table."""
+        return 1 if self.samples == "columns" or self.trials is not None else 2
+
 
 def assign(table: Table, options: Options) -> Roles:
     find = References(table)

@@ -24,7 +24,7 @@ LIKELY_CATEGORIES = (
 )
 SAMPLES = (
     r"(?:samples?|sites?|plots?|subjects?|patients?|docs?|documents?|populations?|pop|groups?"
-    rf"|litters?|replicates?|obs|observations?|years?|cells?|(?:cell )?barcodes?){_SUFFIX}"
+    rf"|litters?|replicates?|obs|observations?|years?|cell|(?:cell )?barcode){_SUFFIX}"
 )
 CORNERS = rf"{CATEGORIES}|{SAMPLES}|(?:rows?|index|id|name){_SUFFIX}|.+ (?:id|no)"
 

@@ -73,9 +73,7 @@ class Cells:
         is_odd_one = cell and table.body[-1].cells[column].isdigit()
         if row is table.body[0] and table.header is None and is_odd_one:
             return f"{error}; pass --header if this row holds the columns' names"
-        has_words = any(
-            numerals.is_word(row.cells[j]) or row.cells[j] == "-" for j in self._columns
-        )
+        has_words = any(numerals.is_word(text) or text == "-" for text in row.cells[column:])
         if row is table.body[0] and has_words and not any(map(numerals.is_number, row.cells)):
             return f"{quote(cell)} is not a count; a table has one header, so delete a second one"
         if numerals.is_word(cell) and column == 0:
@@ -100,7 +98,7 @@ def likely_counts(table: Table, roles: Roles, cells: Cells, options: Options) ->
     if options.row_names is False:
         labels.discard(0)
     measured = {j for j in suspected if _is_measured(table, cells, j)}
-    if len(columns) - len(measured) >= max(2, len(measured)):  # or else it is the whole table
+    if len(columns) - len(measured) >= max(roles.fewest, len(measured)):  # not a whole table
         labels |= measured
     dividers = roles.text + roles.names
     runs = groupby(
@@ -111,14 +109,18 @@ def likely_counts(table: Table, roles: Roles, cells: Cells, options: Options) ->
 
 def _is_like_labels(table: Table, roles: Roles, column: int) -> bool:
     """Its heading says so, or it numbers the rows, or it runs alike under every row name."""
-    neighbour = table.heading(column - 1 if column else 1)
-    if headings.are_siblings(table.heading(column), neighbour):
-        return False
-    if says(table.heading(column), headings.ATTRIBUTES):
+    heading, neighbours = (
+        table.heading(column),
+        {max(column - 1, 0), min(column + 1, table.width - 1)},
+    )
+    for other in map(table.heading, neighbours):
+        if headings.are_siblings(heading, other) or headings.are_opposites(heading, other):
+            return False
+    if says(heading, headings.ATTRIBUTES):
         return True
     start = table.column(column, 1_000)
     # R gives these names to a column of row names that it reads back.
-    if table.heading(column) in ("X", "V1") and column == roles.counts[0] and is_distinct(start):
+    if heading in ("X", "V1") and column == roles.counts[0] and is_distinct(start):
         return not {"Y", "V2"} & set(map(table.heading, roles.counts))
     if column and len(start) >= 5 and is_counting(start):
         return True
@@ -153,10 +155,8 @@ def check_left_out(table: Table, roles: Roles, cells: Cells, runs: list[list[int
     if not (others := sorted(set(roles.counts) - set(runs[0]))):
         return
     spell = References(table).spelled_ranges
-    fewest = 1 if roles.samples == "columns" or roles.trials is not None else 2
-    ways = [
-        f"--columns {spell(run)} to read {table.names(run)}" for run in runs if len(run) >= fewest
-    ]
+    usable = [run for run in runs if len(run) >= roles.fewest]
+    ways = [f"--columns {spell(run)} to read {table.names(run)}" for run in usable]
     cells.rows(others, f"; pass {ways[0]} alone" if ways else "")  # raises if they are no counts
     if others == [0] and not roles.names and len(runs) == 1:
         ways = ["--row-names if it holds names"] * bool(ways) + [NOT_NAMES]

@@ -1,6 +1,8 @@
 """Totals and numbers of trials, which hold the other counts a second time."""
 
+import re
 from dataclasses import replace
+from itertools import chain
 
 from dmref.counts import Counts
 from dmref.errors import quote
@@ -36,9 +38,8 @@ def drop_columns(
         if is_outcome and (is_total or says(heading, TRIALS)):
             if len(likely) <= 2:
                 continue  # `check_trials` asks about one of two columns
-            ways = (
-                [] if is_total and options.totals else _ways_as_trials(table, likely, column, cells)
-            )
+            if not (is_total and options.totals):
+                ways = _ways_as_trials(table, likely, column, cells)
             is_total = is_total or bool(ways) or _excess(likely, column, cells)[0] >= 0
         if is_total:
             drop(table, options, None, column, f"is named {quote(heading)}", ways)
@@ -147,6 +148,15 @@ def check_trials(table: Table, columns: list[int], counts: Counts) -> None:
                 table.header or table.body[0],
                 columns[place],
             )
+
+
+def names_as_trials(table: Table, roles: Roles) -> list[str]:
+    """Beside one column of counts, numbers under a heading like "patients" may be the trials."""
+    columns = [table.column(j) for j in (*roles.names[:1], roles.counts[0])]
+    if len(columns) < 2 or not all(re.fullmatch("[0-9]{1,18}", c) for c in chain(*columns)):
+        return []
+    way = f"--trials {References(table).spelled(roles.names[0])} if that is the number of trials"
+    return [way] if _is_never_below(*(list(map(int, cells)) for cells in columns)) else []
 
 
 def with_failures(table: Table, trials: int, counts: Counts, cells: Cells) -> Counts:
