@@ -18,6 +18,16 @@ from dmref.files.models import read_model
 MIXTURE = DirichletMixture([0.5, 0.5], [[9, 2, 1], [1, 3, 7]])
 ROWS = MIXTURE.sample(30, 40, seed=1).rows
 
+each_command = pytest.mark.parametrize(
+    "line",
+    [
+        "score model {} --json",
+        "score model same.csv --held {} --json",
+        "fit --start model -I 2 --jobs 1 {} --json",
+        "select -M 1 --jobs 1 same.csv --test {} --json",
+    ],
+)
+
 
 def table(path, header, order=(0, 1, 2)):
     lines = [header, *(",".join(str(row[k]) for k in order) for row in ROWS)]
@@ -33,15 +43,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "score model {} --json",
-        "score model same.csv --held {} --json",
-        "fit --start model -I 2 --jobs 1 {} --json",
-        "select -M 1 --jobs 1 same.csv --test {} --json",
-    ],
-)
+@each_command
 def test_columns_match_by_name(command, folder, line):
     same, turned = (command(*line.format(name).split()) for name in ("same.csv", "turned.csv"))
     assert same[0] == turned[0] == 0
@@ -49,15 +51,7 @@ def test_columns_match_by_name(command, folder, line):
     assert ours == theirs
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "score model {} --json",
-        "score model same.csv --held {} --json",
-        "fit --start model -I 2 --jobs 1 {} --json",
-        "select -M 1 --jobs 1 same.csv --test {} --json",
-    ],
-)
+@each_command
 def test_an_absent_category_is_0_and_a_new_one_is_named(command, folder, line):
     (folder / "zeros.csv").write_text("oak,ash,elm\n" + "".join(f"{a},0,{c}\n" for a, _, c in ROWS))
     table(folder / "other.csv", "elm,yew,oak", (2, 1, 0))
