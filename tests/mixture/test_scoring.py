@@ -10,7 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dmref import DirichletMixture, InvalidValueError, Real, score, select, textbook
+from dmref import DirichletMixture, InvalidValueError, Real, TooLargeError, score, select, textbook
 from dmref.arithmetic import multinomial_coefficient, product, total
 from dmref.counts import as_counts
 from dmref.estimation.mixture import evaluation
@@ -63,7 +63,8 @@ def test_completion_scores_each_held_draw_without_updating():
 
 
 def halves(counts, seed):
-    parts = zip(*split_draws(counts.rows, seed), strict=True)
+    splits = list(split_draws(counts.rows, seed))
+    parts = [s.row(s.seen) for s in splits], [s.row(s.held) for s in splits]
     return [as_counts(rows, counts.frequencies, counts.categories) for rows in parts]
 
 
@@ -76,6 +77,11 @@ def test_halves_are_fair_and_add_up(large):
     assert stats.chisquare(pairs, [100, 200, 100]).pvalue > 1e-4
     z = [(row[1] - large / 2) / math.sqrt(large / 4) for row in seen.rows]
     assert stats.kstest(z, "norm").pvalue > 1e-4 and abs(np.mean(z)) < 0.2
+
+
+def test_a_seed_gives_the_halves_that_it_always_has():
+    seen, _ = halves(as_counts([[3, 0, 40, 7], [0, 0, 0, 0], [900, 800, 1, 5], [9, 9, 9, 9]]), 5)
+    assert seen.dense() == [(0, 0, 21, 4), (0, 0, 0, 0), (420, 398, 1, 0), (3, 2, 3, 4)]
 
 
 @given(problems(largest=2_000))
@@ -197,3 +203,23 @@ def test_test_rows_are_scored_under_the_fit_to_all_the_others():
     (only,) = select(ROWS[:40], [2], "ml", test=ROWS[40:], moves=0)
     assert only.laplace is None
     assert float(only.held_out) == float(total(map(only.fit.mixture.logpmf, ROWS[40:])))
+
+
+def test_a_component_is_left_out_of_a_prediction_only_if_it_adds_nothing():
+    mixture = DirichletMixture([1 - Fraction(1, 10**60), "1e-60"], [[1, "1e-70"], [1, 1]])
+    [texts] = score(mixture, [[3, 0]]).rounded_posterior_shares(12)
+    assert texts == [number(p, 12) for p in mixture.predictive([3, 0])]
+
+
+def test_totals_past_the_limit_are_refused():
+    one = DirichletMixture([1], [[1, 1]])
+    with pytest.raises(TooLargeError, match="limit of 10"):
+        _ = score(one, [[10**20, 1]]).loglik
+    with pytest.raises(TooLargeError, match="limit of 10"):
+        score(one, [[1, 1]]).completion_perplexity([[10**20, 1]])
+
+
+def test_a_likelihood_past_the_range_of_decimals_is_right():
+    mixture, row = DirichletMixture([0.5, 0.5], [["1e9999", 1], ["2e9999", 1]]), [0, 10**12]
+    ours = score(mixture, [row] * 120).loglik
+    assert ours.to_decimal(20) == (120 * mixture.logpmf(row)).to_decimal(20)

@@ -7,6 +7,7 @@ table, Decimals decide nearly every digit, and the exact values are used only wh
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from itertools import repeat
 from typing import Any
 
 from dmref.arithmetic import Real, bits_for, decimal_context, natural
@@ -63,12 +64,13 @@ def responsibility_texts(evaluation: Evaluation, digits: int) -> Iterator[list[s
 
 
 def share_texts(evaluation: Evaluation, digits: int) -> Iterator[list[str] | None]:
-    precision = _precision(evaluation, digits)
+    precision, categories = _precision(evaluation, digits), [*range(evaluation.counts.categories)]
     with localcontext(decimal_context(precision)):
         predictive = Predictive(evaluation.model(precision).alphas)
 
     def approximate(row: Row, joint: Joint) -> list[Decimal]:
-        factors, scale = predictive(row, joint, range(evaluation.counts.categories))
+        counts = map(row.get, categories, repeat(0))
+        factors, scale = predictive(joint, sum(row.values()), categories, counts)
         return [factor * scale for factor in factors]
 
     return _texts(evaluation, digits, approximate, evaluation.mixture.predictive)

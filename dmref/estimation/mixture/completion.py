@@ -2,70 +2,91 @@
 
 import hashlib
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, field
+from decimal import Decimal, getcontext
 from fractions import Fraction
-from functools import cached_property
-from itertools import compress, repeat
+from itertools import accumulate, compress, repeat
 from operator import add, mul, sub, truediv
+from typing import NamedTuple
 
 from dmref.arithmetic import Real, product
 from dmref.counts import Counts
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.sampling.two_stage import draw_multinomial
-from dmref.estimation.mixture.em.data import Row
+from dmref.estimation.mixture.em.data import Row, longest_total
 from dmref.estimation.mixture.evaluation import Joint, Quantity, joint_of
 from dmref.estimation.mixture.rounding_error import Powers
 
 FEW_COINS, MANY_COINS = 1_000, 10**7
 
 
-def split_draws(rows: Iterable[Row], seed: int) -> Iterator[tuple[Row, Row]]:
+class Split(NamedTuple):
+    """A row's categories, with the count of each that is seen and the count that is held."""
+
+    categories: list[int]
+    seen: list[int]
+    held: list[int]
+
+    def row(self, counts: list[int]) -> Row:
+        return dict(compress(zip(self.categories, counts, strict=True), counts))
+
+
+def split_draws(rows: Iterable[Row], seed: int) -> Iterator[Split]:
     """Each row in two parts, by a fair coin for each draw."""
     stream = Stream(seed, "halves")
-    bits = stream.bits
     for row in rows:
-        categories = sorted(row)
-        counts = list(map(row.__getitem__, categories))
-        heads = [bits(n).bit_count() if n <= FEW_COINS else _heads(n, stream) for n in counts]
-        tails = list(map(sub, counts, heads))
-        yield _row(categories, heads), _row(categories, tails)
-
-
-def _row(categories: list[int], counts: list[int]) -> Row:
-    return dict(compress(zip(categories, counts, strict=True), counts))
+        counts = list(map(row.__getitem__, categories := sorted(row)))
+        ends = list(accumulate(counts, initial=0))
+        if ends[-1] <= FEW_COINS:  # the same coins as below, all drawn at once
+            coins = f"{stream.bits(ends[-1]):b}"[::-1]
+            heads = list(map(coins.count, repeat("1"), ends, ends[1:]))
+        else:
+            heads = [_heads(n, stream) for n in counts]
+        yield Split(categories, heads, list(map(sub, counts, heads)))
 
 
 def _heads(n: int, stream: Stream) -> int:
-    """The heads among many coins: the bits of one long hash, or for very many a binomial draw."""
+    """From the stream's bits; for many coins, from one long hash; for very many, by a binomial."""
+    if n <= FEW_COINS:
+        return stream.bits(n).bit_count()
     if n > MANY_COINS:
         return draw_multinomial([Fraction(1, 2)] * 2, n, stream)[0]
     coins = hashlib.shake_128(stream.bits(128).to_bytes(16)).digest(-(-n // 8))
     return (int.from_bytes(coins) >> (-n % 8)).bit_count()
 
 
+def _joined(seen: Row, held: Row) -> Split:
+    categories = list({*seen, *held})
+    return Split(
+        categories, [seen.get(k, 0) for k in categories], [held.get(k, 0) for k in categories]
+    )
+
+
 class Predictive:
     """P(next is k | x) = (sum_m c_m alpha_mk + x_k) c, in the current Decimal context.
 
-    Here c c_m = r_m / (A_m + N), and the c_m sum to 1.
+    Here c c_m = r_m / (A_m + N), and the c_m sum to 1. So the sum is at least the least alpha, and
+    the terms whose c_m is negligible add up to less than one rounding of it.
     """
 
     def __init__(self, alphas: list[list[Decimal]]) -> None:
         self.alphas, self.concentrations = alphas, list(map(sum, alphas))
+        spread = min(map(min, alphas)) / max(map(max, alphas))
+        self.negligible = spread.scaleb(-getcontext().prec) / len(alphas)
 
     def __call__(
-        self, row: Row, joint: Joint, categories: Iterable[int]
-    ) -> tuple[Iterator[Decimal], Decimal]:
-        """The first factor for each of these categories, and c. The row must be possible."""
-        n = sum(row.values())
+        self, joint: Joint, n: int, categories: list[int], counts: Iterable[int]
+    ) -> tuple[list[Decimal], Decimal]:
+        """For a possible row of n draws: the first factor at each of these x_k, and c."""
         parts = list(map(truediv, joint, map(add, self.concentrations, repeat(n))))
         whole = sum(parts, Decimal(0))
-        factors: Iterator[Decimal] = map(row.get, categories, repeat(0))  # type: ignore[arg-type]
-        for part, alpha in compress(zip(parts, self.alphas, strict=True), parts):
-            terms = map(mul, map(alpha.__getitem__, categories), repeat(part / whole))
-            factors = iter(list(map(add, terms, factors)))
+        factors: list[Decimal] = []
+        for part, alpha in zip(parts, self.alphas, strict=True):
+            if (c := part / whole) > self.negligible:
+                terms = map(mul, map(alpha.__getitem__, categories), repeat(c))
+                factors = list(map(add, terms, factors or counts))
         return factors, whole / sum(joint)
 
 
@@ -75,51 +96,74 @@ class Completion(Quantity):
 
     held: Counts | None
     seed: int
+    _draws: list[int] = field(default_factory=list, compare=False)  # counted in the first pass
 
-    @cached_property
+    @property
     def draws(self) -> int:
-        """How many are held. After a pass over the data, this is known without another."""
-        pairs = zip(self._pairs(), self.evaluation.counts.frequencies, strict=True)
-        return sum(f * sum(held.values()) for (_, held), f in pairs)
+        """How many are held."""
+        if not self._draws:
+            self._draws.append(sum(f * sum(split.held) for split, f in self._splits()))
+        return self._draws[0]
 
     @property
     def roundings(self) -> int:
-        """Each held draw of a row brings a factor with twice a responsibility's roundings."""
-        return (max((self.held or self.evaluation.counts).totals) + 1) * self.evaluation.roundings
+        """Each held draw of a row brings a factor, with as many as a responsibility and more."""
+        longest = longest_total((self.held or self.evaluation.counts).totals)
+        return 2 * (longest + 1) * self.evaluation.roundings
 
     def powers(self, digits: int) -> Powers:
         model, draws = self.evaluation.model(digits), 0
-        predictive, frequencies = Predictive(model.alphas), iter(self.evaluation.counts.frequencies)
-        for block in self.evaluation.blocks(self._pairs(), "completing"):
-            joints = joint_of([seen for seen, _ in block], model, digits)
-            for (seen, held), joint, f in zip(block, joints, frequencies, strict=False):
-                draws += f * sum(held.values())
+        predictive, splits = Predictive(model.alphas), self._splits()
+        if len(model.alphas) == 1 and all(model.alphas[0]):
+            yield from self._of_one_component(model.alphas[0])
+            return
+        for block in self.evaluation.blocks(splits, "completing"):
+            joints = joint_of([split.row(split.seen) for split, _ in block], model, digits)
+            for (split, f), joint in zip(block, joints, strict=True):
+                draws += f * sum(split.held)
                 if f:
-                    yield _probability(predictive, seen, joint, held), f
-        vars(self)["draws"] = draws
+                    yield _probability(predictive, split, joint), f
+        self._draws[:] = [draws]
+
+    def _of_one_component(self, alpha: list[Decimal]) -> Powers:
+        """P(next is k | x) = (alpha_k + x_k) / (A + N), so equal counts need only be counted."""
+        concentration, draws = sum(alpha, Decimal(0)), 0
+        for block in self.evaluation.blocks(self._splits(), "completing"):
+            cells: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)  # by frequency
+            for split, f in block:
+                cells[f].update(compress(zip(*split, strict=True), split.held))
+                draws += f * (held := sum(split.held))
+                yield concentration + sum(split.seen), -f * held
+            for f, counted in cells.items():
+                yield from ((alpha[k] + x, f * n * times) for (k, x, n), times in counted.items())
+        self._draws[:] = [draws]
 
     def definition(self) -> Real:
-        self.evaluation.plain_rows()  # refuses a large table
+        self.evaluation.check_small()
         powers = []
-        for (seen, held), f in zip(self._pairs(), self.evaluation.counts.frequencies, strict=True):
+        for split, f in self._splits():
             if f:
-                chances = self.evaluation.mixture.predictive(seen)
-                powers += [chances[k] ** (f * n) for k, n in held.items()]
+                chances = self.evaluation.mixture.predictive(split.row(split.seen))
+                powers += [chances[k] ** (f * n) for k, n in split.row(split.held).items()]
         return product(powers)
 
-    def _pairs(self) -> Iterator[tuple[Row, Row]]:
-        rows = self.evaluation.counts.rows
+    def _splits(self) -> Iterator[tuple[Split, int]]:
+        """Each with its row's frequency."""
+        rows, frequencies = self.evaluation.counts.rows, self.evaluation.counts.frequencies
         if self.held is None:
-            return split_draws(rows, self.seed)
-        return zip(rows, self.held.rows, strict=True)
+            return zip(split_draws(rows, self.seed), frequencies, strict=True)
+        return zip(map(_joined, rows, self.held.rows), frequencies, strict=True)
 
 
-def _probability(predictive: Predictive, seen: Row, joint: Joint, held: Row) -> Decimal:
+def _probability(predictive: Predictive, split: Split, joint: Joint) -> Decimal:
     if not any(joint):
         return Decimal(0)
-    factors, scale = predictive(seen, joint, held)
+    categories, seen, held = split
+    factors, scale = predictive(
+        joint, sum(seen), list(compress(categories, held)), compress(seen, held)
+    )
     by_count = defaultdict(list)  # a power costs far more than a product
-    for factor, n in zip(factors, held.values(), strict=True):
+    for factor, n in zip(factors, filter(None, held), strict=True):
         by_count[n].append(factor)
     powers = [math.prod(same) ** n for n, same in by_count.items()]
-    return math.prod(powers, start=scale ** sum(held.values()))
+    return math.prod(powers, start=scale ** sum(held))

@@ -1,11 +1,11 @@
 """A mixture on a data set, as `Real`s: EM's passes in Decimals, with a bound on their rounding."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, compress
+from itertools import compress
 from typing import Any
 
 from dmref.arithmetic import Real, multinomial_coefficient, product
@@ -16,7 +16,7 @@ from dmref.distributions import DirichletMixture
 from dmref.errors import TooLargeError
 from dmref.estimation.mixture.em import kernel
 from dmref.estimation.mixture.em.arithmetic import DecimalArithmetic
-from dmref.estimation.mixture.em.data import Data, Row
+from dmref.estimation.mixture.em.data import Data, Row, longest_total
 from dmref.estimation.mixture.em.kernel import ExpectedCounts, Model
 from dmref.estimation.mixture.rounding_error import (
     FIRST_BITS,
@@ -65,7 +65,7 @@ class Evaluation:
     @cached_property
     def roundings(self) -> int:
         """More than a row's quantity has had, or a sum of such over the rows."""
-        longest, components = max(self.counts.totals), len(self.mixture.weights)
+        longest, components = longest_total(self.counts.totals), len(self.mixture.weights)
         return row_roundings(longest, self.counts.categories, components) + len(self.counts)
 
     @cached_property
@@ -130,12 +130,21 @@ class Evaluation:
                 ]
         return self._expected[digits]
 
-    def plain_rows(self) -> Iterator[tuple[Row, int]]:
-        """The rows that occur, with their frequencies, if they are few enough for exact values."""
+    @cached_property
+    def histograms(self) -> list[dict[int, int]]:
+        """For each category, and last for the totals, how many samples have each count."""
+        counts = self.counts
+        columns: list[dict[int, int]] = [defaultdict(int) for _ in range(counts.categories + 1)]
+        for row, total, f in zip(counts.rows, counts.totals, counts.frequencies, strict=True):
+            columns[-1][total] += f
+            for k, n in row.items():
+                columns[k][n] += f
+        return columns
+
+    def check_small(self) -> None:
+        """An exact product over many rows would take too long to write down."""
         if self.size > MAX_EXACT_CELLS:
             raise OverBudget
-        frequencies = self.counts.frequencies
-        return compress(zip(self.counts.rows, frequencies, strict=True), frequencies)
 
 
 def joint_of(rows: list[Row], model: Model, digits: int) -> Iterator[Joint]:
@@ -155,32 +164,45 @@ class Quantity(PowerProduct):
 
 class _Likelihood(Quantity):
     def powers(self, digits: int) -> Powers:
+        if len(self.evaluation.mixture.weights) == 1:
+            return self._of_one_component(self.evaluation.model(digits).alphas[0])
         rows = zip(self.evaluation.joint(digits), self.evaluation.counts.frequencies, strict=True)
         return ((sum(joint, Decimal(0)), f) for joint, f in rows if f)
 
+    def _of_one_component(self, alpha: list[Decimal]) -> Powers:
+        """It is a product over the cells, so each distinct one is taken once."""
+        *columns, totals = self.evaluation.histograms
+        for a, column in zip(alpha, columns, strict=True):
+            yield from _rising_powers(a, column)
+        yield from _rising_powers(sum(alpha, Decimal(0)), {n: -f for n, f in totals.items()})
+
     def definition(self) -> Real:
-        pmf, rows = self.evaluation.mixture.pmf, self.evaluation.plain_rows()
-        return product((pmf(x) / multinomial_coefficient(x.values())) ** f for x, f in rows)
+        self.evaluation.check_small()
+        pmf, counts = self.evaluation.mixture.pmf, self.evaluation.counts
+        rows = zip(counts.rows, counts.frequencies, strict=True)
+        return product((pmf(x) / multinomial_coefficient(x.values())) ** f for x, f in rows if f)
 
 
 class _Coefficients(Quantity):
     """The product of all the multinomial coefficients, with each distinct factorial taken once."""
 
     def powers(self, digits: int) -> Powers:
-        counts = self.evaluation.counts
-        exponents: Counter[int] = Counter()
-        exponents.subtract(Counter(chain.from_iterable(row.values() for row in counts.rows)))
-        for row, total, f in zip(counts.rows, counts.totals, counts.frequencies, strict=True):
-            exponents[total] += f
-            if f != 1:  # its counts were taken once above
-                for n in row.values():
-                    exponents[n] -= f - 1
-        numbers = sorted(exponents)
-        return zip(risings(Decimal(1), numbers), map(exponents.__getitem__, numbers), strict=True)
+        *columns, totals = self.evaluation.histograms
+        exponents = Counter(totals)
+        for column in columns:
+            exponents.subtract(column)
+        return _rising_powers(Decimal(1), exponents)
 
     def definition(self) -> Real:
-        rows = self.evaluation.plain_rows()
-        return product(multinomial_coefficient(x.values()) ** f for x, f in rows)
+        self.evaluation.check_small()
+        rows = zip(self.evaluation.counts.rows, self.evaluation.counts.frequencies, strict=True)
+        return product(multinomial_coefficient(x.values()) ** f for x, f in rows if f)
+
+
+def _rising_powers(a: Decimal, exponents: dict[int, int]) -> Powers:
+    """a^(n) with its exponent, for each count n."""
+    counts = sorted(compress(exponents, exponents.values()))
+    return zip(risings(a, counts), map(exponents.__getitem__, counts), strict=True)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,7 @@ size u = 10^(1 - digits), such a number is off by under 2 n u of itself, as long
 (Higham 2002, lemma 3.1). Only a true 0 is computed as 0.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
 
 from dmref.arithmetic import Interval, Real, decimal_context, enclosed
@@ -15,7 +13,8 @@ from dmref.arithmetic.expressions.symbolic import NotExact
 
 FIRST_BITS = 80  # what a `Real` first asks for, to show 14 digits or fewer
 WORD_DIGITS = 19  # Decimal works in words of so many digits
-BATCH = 100  # the product of so many rows' probabilities is within Decimal's exponents
+LARGE_EXPONENT = 10**16  # past this, one more factor might leave Decimal's range
+ONE = Decimal(1)
 
 Powers = Iterable[tuple[Decimal, int]]
 
@@ -87,16 +86,23 @@ class PowerProduct:
         return enclosure
 
     def _enclose(self, digits: int) -> Interval:
-        bases: defaultdict[int, list[Decimal]] = defaultdict(list)
         result, bits = Interval(1, 1, 0), 4 * digits
         with localcontext(decimal_context(digits)):
-            for base, exponent in self.powers(digits):
-                bases[exponent].append(base)
-            for exponent, values in bases.items():
-                for start in range(0, len(values), BATCH):
-                    batch = values[start : start + BATCH]
-                    if not (value := math.prod(batch, start=Decimal(1))):
-                        return Interval(0, 0, 0)
-                    error = relative_error(digits, len(batch) * (self.roundings + 1))
-                    result = result.times(around(value, error, bits).power(exponent, bits), bits)
+            for value, bases, exponent in _collected(self.powers(digits)):
+                if not value:
+                    return Interval(0, 0, 0)
+                error = relative_error(digits, bases * (self.roundings + 1))
+                result = result.times(around(value, error, bits).power(exponent, bits), bits)
         return result
+
+
+def _collected(powers: Powers) -> Iterator[tuple[Decimal, int, int]]:
+    """Products of the bases that share an exponent, each with their number and that exponent."""
+    products: dict[int, tuple[Decimal, int]] = {}
+    for base, exponent in powers:
+        value, bases = products.get(exponent, (ONE, 0))
+        value *= base
+        products[exponent] = value, bases + 1
+        if abs(value.adjusted()) > LARGE_EXPONENT:
+            yield *products.pop(exponent), exponent
+    yield from ((*product, exponent) for exponent, product in products.items())

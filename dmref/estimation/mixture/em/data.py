@@ -90,12 +90,7 @@ class Data:
     def __init__(self, rows: Sequence[Row], frequencies: Sequence[int], categories: int) -> None:
         self.rows, self.frequencies, self.categories = rows, frequencies, categories
         self.totals = [sum(row.values()) for row in rows]
-        self.longest = max(self.totals, default=0)
-        if self.longest > MAX_TOTAL:
-            raise TooLargeError(
-                "a row's total is past the limit of 10^12 for fitting and scoring mixtures; "
-                "DirichletMixture.logpmf takes rows of any size"
-            )
+        self.longest = longest_total(self.totals)
         self.numerators = Factors(rows)
         self.denominators = Factors([{0: total} if total else {} for total in self.totals])
         self.size = sum(frequencies)
@@ -113,6 +108,15 @@ class Data:
     def _part(self, frequencies: dict[int, int]) -> Data:
         used = sorted(i for i in frequencies if frequencies[i])
         return Data([self.rows[i] for i in used], [frequencies[i] for i in used], self.categories)
+
+
+def longest_total(totals: Sequence[int]) -> int:
+    if (longest := max(totals, default=0)) > MAX_TOTAL:
+        raise TooLargeError(
+            "a row's total is past the limit of 10^12 for fitting and scoring mixtures; "
+            "DirichletMixture.logpmf takes rows of any size"
+        )
+    return longest
 
 
 def distinct_rows(counts: Counts) -> Data:
