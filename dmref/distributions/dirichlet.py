@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -184,8 +185,8 @@ class Dirichlet:
 
     def _cross_entropy(self, other: Dirichlet) -> Real:
         """-E log Q(p), where -E log p_k = digamma(A) - digamma(alpha_k)."""
-        pairs = zip(self._positive(), other._positive(), strict=True)
-        gaps = total((b - 1) * harmonic(a, self.alpha.total - a) for a, b in pairs)
+        pairs = Counter(zip(self._positive(), other._positive(), strict=True)).items()
+        gaps = total(times * (b - 1) * harmonic(a, self.alpha.total - a) for (a, b), times in pairs)
         return other._beta_function().log() + gaps
 
     def _beta_function(self) -> Real:

@@ -58,6 +58,8 @@ def terms_of(arguments: Arguments) -> str:
 
 def rewritten(arguments: Arguments, terms: str, dtype: BinaryFormat) -> Arguments:
     """Nearly the same arguments in other terms, exact in the format."""
+    if terms == "alpha":
+        return dict(arguments)
     values: list[Any] = []
     for name, value in arguments.items():
         if name not in _NAMES[terms]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dmref.arithmetic import BinaryFormat, Real, decimal_context
+from dmref.arithmetic import FLOAT64, BinaryFormat, Real, decimal_context
 from dmref.errors import TooLargeError
 from dmref.oracle.cases.arguments import Arguments, flattened
 from dmref.oracle.grading.grades import TRUE_DIGITS, WORKING, ZERO, Bounds, Grade, Standard
@@ -34,7 +34,12 @@ def decimal_of(truth: Truth) -> Decimal:
 
 
 def _nearest(truth: Truth, dtype: BinaryFormat) -> float:
-    return truth.to_float(dtype) if isinstance(truth, Real) else dtype.round(truth)
+    if isinstance(truth, Real):
+        return truth.to_float(dtype)
+    if dtype is FLOAT64:
+        with suppress(OverflowError):
+            return truth.numerator / truth.denominator  # correctly rounded, and quicker
+    return dtype.round(truth)
 
 
 def _rough_decimal(truth: Truth) -> Decimal:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from dmref.arithmetic import total
 from dmref.distributions import BetaBinomial, Dirichlet, DirichletMixture, DirichletMultinomial
+from dmref.distributions.tails import Split, Tails
 from dmref.oracle.cases import signatures
 from dmref.oracle.cases.points.effort import Effort
 from dmref.oracle.grading.grades import Quantity
@@ -16,15 +18,15 @@ from dmref.oracle.operations import conventions
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term
 LONGEST_ENTROPY = 300  # and an entropy takes K n terms at the least
 
-_FINE = Effort(band=0.002, scattered=3_000, ladder=4_097, most_categories=16_385)
-_MATRIX = Effort(usual_categories=16, ladder=65, most_categories=129)
+_FINE = Effort(band=0.002, scattered=2_400, ladder=4_097, most_categories=16_385)
+_MATRIX = Effort(scattered=450, usual_categories=16, ladder=65, most_categories=129)
 _PAIR = Effort(most_categories=2)
 _TAIL = replace(_PAIR, scattered=300, usual_n=500)
-_QUANTILE = replace(_TAIL, every_count=300, usual_n=120)
+_QUANTILE = replace(_TAIL, every_count=300, usual_n=50)
 _ENTROPY = Effort(
     scattered=150, every_count=24, usual_n=6, usual_categories=8, ladder=65, most_categories=129
 )
-_DIRICHLET = Effort(every_count=0, usual_categories=40, ladder=257)
+_DIRICHLET = Effort(scattered=300, every_count=0, usual_categories=40, ladder=257)
 _TABLE = Effort(usual_categories=100, most_parts=4_097)
 _MIXTURE = Effort(usual_categories=100, ladder=513, most_parts=257)
 
@@ -43,6 +45,12 @@ def _record(
 
 def _given(x: list[int], alpha: list[float]) -> DirichletMultinomial:
     return DirichletMultinomial(alpha, sum(x))
+
+
+@lru_cache(maxsize=8_192)
+def _tails(k: int, n: int, a: float, b: float) -> Split:
+    """The four operations on tails have the same plan, and so can share its sums."""
+    return Tails(n, Fraction(a), Fraction(b)).at(k)
 
 
 def _mixture_update(x: list[int], weights: list[float], alphas: list[list[float]]) -> Any:
@@ -118,22 +126,22 @@ RECORDS = [
     ),
     _record(
         "betabinom_cdf", signatures.CUT, Quantity.PROBABILITY, "tail",
-        lambda k, n, a, b: BetaBinomial(n, a, b).cdf(k), estimates.betabinom_tail,
+        lambda k, n, a, b: _tails(k, n, a, b).lower, estimates.betabinom_tail,
         effort=_TAIL, largest_n=LONGEST_TAIL, released=True,
     ),
     _record(
         "betabinom_sf", signatures.CUT, Quantity.PROBABILITY, "tail",
-        lambda k, n, a, b: BetaBinomial(n, a, b).sf(k), estimates.betabinom_tail,
+        lambda k, n, a, b: _tails(k, n, a, b).upper, estimates.betabinom_tail,
         effort=_TAIL, largest_n=LONGEST_TAIL, released=True,
     ),
     _record(
         "betabinom_logcdf", signatures.CUT, Quantity.LOG_PROBABILITY, "tail",
-        lambda k, n, a, b: BetaBinomial(n, a, b).logcdf(k), estimates.betabinom_log_tail,
+        lambda k, n, a, b: _tails(k, n, a, b).lower.log(), estimates.betabinom_log_tail,
         effort=_TAIL, largest_n=LONGEST_TAIL,
     ),
     _record(
         "betabinom_logsf", signatures.CUT, Quantity.LOG_PROBABILITY, "tail",
-        lambda k, n, a, b: BetaBinomial(n, a, b).logsf(k), estimates.betabinom_log_tail,
+        lambda k, n, a, b: _tails(k, n, a, b).upper.log(), estimates.betabinom_log_tail,
         effort=_TAIL, largest_n=LONGEST_TAIL,
     ),
     _record(

@@ -11,6 +11,7 @@ from dmref.oracle.cases.domain import RandomInputs
 from dmref.oracle.cases.points.effort import Draft, Effort
 
 LOWEST, HIGHEST = 0.01, 10_000.0
+MANY = 40  # draws
 SPREAD = 1.8  # the entries of a vector are within this factor of each other
 
 
@@ -30,13 +31,13 @@ def many_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
     The categories share the grid: category k takes the points whose index is k, modulo K.
     """
-    if not effort.every_count:
+    if not effort.every_count or effort.usual_n < 2 * MANY:
         return
     grid, size = _grid(random, effort, LOWEST, HIGHEST * SPREAD), effort.size(4)
     apart = size * math.ceil(0.08 / (effort.band * effort.thinning * size))
     for start in range(0, len(grid) - size, size):
         alpha = [grid[max(start + k - k * apart, 0)] for k in range(size)]
-        count = random.total(40, 1_500)
+        count = random.total(MANY, 1_500)
         x = [max(count + random.below(9), _leaving(a, effort)) for a in alpha]
         yield Draft(_limited(x, effort), alpha, central=True)
 

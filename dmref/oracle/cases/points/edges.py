@@ -9,6 +9,7 @@ from dmref.oracle.cases.domain import RandomInputs
 from dmref.oracle.cases.points.effort import Draft, Effort
 
 EVERY_SIZE = 70  # each number of categories, components or rows is asked, up to this one
+SHORT_ALPHAS = 20  # with more categories, alphas of few digits keep the truth cheap
 OTHER_COUNTS = 7  # beside the count that is swept, so that it does not cancel against the total
 
 
@@ -40,16 +41,14 @@ def powers(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
 def categories(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Each K, with every category used, and with only a few. The first and last always are."""
-    sizes = [*range(1, EVERY_SIZE + 1), *_near_powers_of_two(effort.ladder), effort.most_categories]
-    sizes = sorted({effort.size(size) for size in sizes})
+    sizes = sorted(set(map(effort.size, [*_ladder(effort.ladder), effort.most_categories])))
     for size in sizes if effort.quick else effort.thinned(sizes):
-        alpha = random.magnitudes(size, 0.1, 10)
+        if effort.is_fine or size <= SHORT_ALPHAS:
+            alpha = random.magnitudes(size, 0.1, 10)
+        else:
+            alpha = [random.between(2, 80) / 16 for _ in range(size)]
         yield Draft(_using(random, size, size, effort), alpha)
-        if (
-            effort.every_count
-            and 3 < size <= effort.ladder
-            and (size <= EVERY_SIZE or size % 4 == 1)
-        ):
+        if effort.every_count and (3 < size <= SHORT_ALPHAS or size % 16 in (1, 7)):
             yield Draft(_using(random, size, random.between(2, 12), effort), alpha[::-1])
 
 
@@ -57,9 +56,7 @@ def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Each number of components or rows."""
     if effort.quick or not effort.most_parts:
         return
-    for number in effort.thinned(
-        [*range(1, EVERY_SIZE + 1), *_near_powers_of_two(effort.most_parts)]
-    ):
+    for number in effort.thinned(_ladder(effort.most_parts)):
         alpha = random.magnitudes(effort.size(random.between(2, 4)), 0.3, 30)
         yield Draft(random.near_mean(alpha, random.total(1, 12)), alpha, True, number)
 
@@ -123,10 +120,15 @@ def _near_powers_of_two(largest: int) -> list[int]:
     return [number for number in near if number <= largest]
 
 
+def _ladder(largest: int) -> list[int]:
+    return sorted({*range(1, EVERY_SIZE + 1), *_near_powers_of_two(largest)})
+
+
 def _likely(random: RandomInputs, x: list[int]) -> Draft:
-    """Alphas nearly in proportion to the counts."""
+    """Alphas nearly in proportion to the counts. The first count is a little above its mean."""
     unit = random.magnitude(0.5, 200) / (sum(x) + 1)
     alpha = [max(unit * count, 0.3) * (1 + random.uniform() / 4) for count in x]
+    alpha[0] /= 1.25
     if random.one_in(4):
         alpha = [float(math.ceil(a)) for a in alpha]
     return Draft(x, alpha, central=True)

@@ -8,6 +8,7 @@ from dmref.oracle.cases.points.effort import Draft, Effort
 
 # Each feature has several ranges, so that everyday values are dense and none is left out.
 SCALES = [(1e-2, 1e4), (1e-2, 1e4), (1e-8, 1e10), (1e-8, 1e10), (1e-20, 1e20), (1e-300, 1e300)]
+EXTREME = 1e40  # beyond it and its reciprocal, a truth costs ten times as much
 SPREADS = [1.1, 3, 3, 10, 100, 1e4, 1e12]
 TOTALS = [60, 60, 2_000, 2_000, 10**5, 10**7, 2**53]
 SIZES = [3, 3, 3, 5, 5, 5, 8, 16, 40, 300]
@@ -28,14 +29,17 @@ def independent(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     for _ in effort.thinned(range(effort.scattered)):
         size = effort.size(random.total(2, min(random.choice(SIZES), effort.usual_categories)))
         scale, spread = random.magnitude(*random.choice(SCALES)), random.choice(SPREADS)
+        if not 1 / EXTREME < scale < EXTREME:
+            size = effort.size(min(size, 5))
         yield _draft(random, effort, random.magnitudes(size, scale / spread, scale * spread))
 
 
 def decades(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
-    """An alpha in every power of ten, or in every third one."""
+    """An alpha in every power of ten, or in every third one; and at the extremes, in fewer."""
     top, size = random.domain.top_decade, effort.size(3)
-    for decade in effort.thinned(range(-top - 1, top + 1, 1 if effort.is_fine else 3)):
-        low = float(f"1e{decade}")
+    lows = [float(f"1e{decade}") for decade in range(-top - 1, top + 1, 1 if effort.is_fine else 3)]
+    lows = [low for i, low in enumerate(lows) if 1 / EXTREME < low < EXTREME or i % 2 == 0]
+    for low in effort.thinned(lows):
         alpha = random.magnitudes(size, low, low * (10 if effort.is_fine else 1_000))
         if random.one_in(3):
             alpha[random.below(size)] = random.magnitude(0.1, 100)

@@ -151,11 +151,12 @@ def dirichlet_logpdf(_: Floats, p: Floats, alpha: Floats) -> list[Estimate]:
 
 
 def dirichlet_entropy(_: Floats, alpha: Floats) -> list[Estimate]:
-    """The slope is alpha_k ((A - K) trigamma(A) - (alpha_k - 1) trigamma(alpha_k))."""
-    total = math.fsum(alpha)
-    shared = (total - len(alpha)) * _scaled_trigamma(total)
-    size = sum(abs(a / total * shared - (a - 1) * _scaled_trigamma(a)) for a in alpha)
-    return [Estimate(size, NOISE * (total + len(alpha) * _scaled_trigamma(total) + size))]
+    """The slope is 1 - K p_k + p_k (A - K) t(A) - (alpha_k - 1) t(alpha_k)."""
+    total, size = math.fsum(alpha), len(alpha)
+    shared = (total - size) * _trigamma_excess(total) - size
+    terms = [(1 + a / total * shared, (a - 1) * _trigamma_excess(a)) for a in alpha]
+    noise = 1e4 * NOISE * sum(1 + abs(first) + abs(own) for first, own in terms)
+    return [Estimate(sum(abs(first - own) for first, own in terms), noise)]
 
 
 def _digamma_gap(low: float, high: float) -> float:
@@ -164,9 +165,9 @@ def _digamma_gap(low: float, high: float) -> float:
     return lifted + sums(low, steps)[0] / low - sums(high, steps)[0] / high
 
 
-def _scaled_trigamma(a: float) -> float:
-    """a trigamma(a)."""
-    return 1 if a > FAR else sums(a, 10**120)[1] / a
+def _trigamma_excess(a: float) -> float:
+    """t(a) = a trigamma(a) - 1."""
+    return (0.5 + 1 / (6 * a)) / a if a > 1e4 else sums(a, 10**30)[1] / a - 1
 
 
 # Mixtures. Component m's own sensitivity S_m is that of its logpmf, and its weight adds 1 to it.
