@@ -80,7 +80,7 @@ def assert_dense(cases, band):
 
 def test_every_band_is_met(default):
     assert_dense(default, 0.002)
-    assert widest_gap([a for case in default for c, a in pairs(case) if not c], 0.01, 1e4) < 0.002
+    assert widest_gap([a for case in default for c, a in pairs(case) if not c], 0.01, 20) < 0.002
 
 
 @pytest.mark.parametrize(("name", "seed"), [("pmf", 1), ("betabinom_score", 2), ("betabinom_sf", 3)])

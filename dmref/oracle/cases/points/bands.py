@@ -21,7 +21,7 @@ def few_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     for scale in _grid(random, effort, LOWEST / math.fsum(factors)):
         alpha = [scale * factor for factor in factors]
         x = [_leaving(a, effort) + random.below(5) for a in alpha]
-        if len(x) > 3:
+        if len(x) > 3 and scale < 20:  # among large counts, a 0 would make the answer large
             x[2] = 0
         yield Draft(_limited(x, effort), alpha, central=True)
 
