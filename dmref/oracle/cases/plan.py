@@ -43,6 +43,7 @@ FAMILIES: dict[str, tuple[Family, str]] = {
     "sum-band": (bands.sums, "a gap where two series change over, in alpha + count"),
     "power": (edges.powers, "an integer that wraps around"),
     "ratio": (edges.subnormal_ratios, "a ratio of alphas that loses its digits"),
+    "corner": (edges.corners, "overflow or underflow where two extremes meet"),
     "decade": (scattered.decades, "overflow or underflow along the way"),
     "data": (scattered.realistic, "a fault on data of a real shape"),
     "random": (scattered.independent, "a fault that needs two conditions at once"),
@@ -137,13 +138,15 @@ def plan(signature: Signature, effort: Effort, domain: Domain, seed: int) -> dic
             case = Case("", regime_of(arguments, domain), label, arguments, bug)
             if case.is_within(domain):
                 cases[case.regime].append(case)
+    for regime_cases in cases.values():
+        regime_cases += sequences.repeats(regime_cases, effort)
     return dict(cases)
 
 
 def _arguments(
     family: str, signature: Signature, random: RandomInputs, effort: Effort
 ) -> Iterator[Arguments]:
-    dtype, first_calls = random.domain.dtype, []
+    dtype = random.domain.dtype
     for draft in FAMILIES[family][0](random, effort):
         alpha = random.domain.clamped(draft.alpha)
         if len(alpha) < signature.least_categories or _is_all_outside(draft.alpha, random.domain):
@@ -151,12 +154,10 @@ def _arguments(
         draft = Draft(draft.x, alpha, draft.central, 2 if effort.quick else draft.parts)
         arguments = signature.named(signature.from_draft(random, draft))
         if family == SEQUENCE:
-            first_calls.append(arguments)
             for call in sequences.sequence(arguments, random):
                 yield {name: in_format(value, dtype) for name, value in call.items()}
         else:
             yield arguments
-    yield from first_calls  # again, when a small cache has had to drop them
 
 
 def _is_all_outside(alpha: list[float], domain: Domain) -> bool:

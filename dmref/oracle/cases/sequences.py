@@ -1,9 +1,11 @@
 """Calls that are nearly the same as the one before, which find a stale cache or buffer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from dmref.oracle.cases.arguments import Arguments
+from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import RandomInputs
 from dmref.oracle.cases.points.effort import Draft, Effort
 
@@ -34,6 +36,16 @@ def sequence(start: Arguments, random: RandomInputs) -> Iterator[Arguments]:
             if changed != value:
                 yield {**start, name: changed}
                 yield start
+
+
+def repeats(cases: list[Case], effort: Effort) -> list[Case]:
+    """Calls from ever further back, which a cache of any size may have dropped or overwritten."""
+    distances = sorted({3**power // 2**power for power in range(7, 30)})
+    earlier = [cases[-distance] for distance in distances if distance <= len(cases)]
+    return [
+        replace(case, label=f"{case.label}-again", bug="a cache that mishandles an old entry")
+        for case in effort.thinned(earlier)
+    ]
 
 
 def _changes(name: str, value: Any, random: RandomInputs) -> Iterator[Any]:

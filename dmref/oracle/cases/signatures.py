@@ -138,19 +138,26 @@ def _as_mixture(random: RandomInputs, draft: Draft) -> Values:
     spread = 1 / math.sqrt(1 + min(sum(x), math.fsum(alpha)))
     overlap = draft.central or (sum(x) <= 1_000 and random.one_in(2))
     while len(alphas) < draft.parts:
-        if overlap:
+        if not draft.central and random.one_in(5):  # a tie, if the weights are equal too
+            other = random.choice([alpha, alpha, alpha[::-1]])
+        elif overlap:
             scale = random.choice([0.4, 1.3]) * (1 + random.uniform())
             other = [a * scale * (1 + spread * random.uniform() / 2) for a in alpha]
-        elif random.one_in(8):
-            other = alpha
         else:
             other = random.magnitudes(len(x), (min(alpha) or 1) / 10, max(alpha) * 10)
         alphas.append(random.domain.clamped(other))
-    lightest = 0.2 if draft.central else random.choice([0.2, 1e-3, 1e-14, 1e-200])
-    if max(x) == sum(x):  # a log-probability near 0 would show that the weights miss 1
-        lightest = max(lightest, float(random.domain.dtype.unit_roundoff))
-    weights = on_simplex(random.magnitudes(draft.parts, lightest, 1), random.domain.dtype)
-    return x, weights, random.shuffled(alphas)
+    return x, _weights(random, draft), random.shuffled(alphas)
+
+
+def _weights(random: RandomInputs, draft: Draft) -> list[float]:
+    dtype = random.domain.dtype
+    lightest = 0.2 if draft.central else random.choice([1, 1, 0.2, 1e-3, 1e-14, 1e-200])
+    if max(draft.x) == sum(draft.x):  # a log-probability near 0 would show a sum that misses 1
+        lightest = max(lightest, float(dtype.unit_roundoff))
+    weights = random.magnitudes(draft.parts, lightest, 1)
+    if 0 in draft.alpha and draft.parts > 1 and random.one_in(2):
+        weights[random.below(draft.parts)] = 0.0
+    return on_simplex(weights, dtype)
 
 
 _WIDE = ("sparse", "many-categories")

@@ -58,7 +58,8 @@ def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         return
     for number in effort.thinned(_ladder(effort.most_parts)):
         alpha = random.magnitudes(effort.size(random.between(2, 4)), 0.3, 30)
-        yield Draft(random.near_mean(alpha, random.total(1, 12)), alpha, True, number)
+        n = random.total(1, 7 if number <= EVERY_SIZE else 2)  # exact fractions grow with both
+        yield Draft(random.near_mean(alpha, n), alpha, True, number)
 
 
 def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
@@ -102,6 +103,18 @@ def patterns(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         x = [0 if k in run else count + 1 for k, count in enumerate(x)]
         yield Draft(x, alpha)
         yield Draft(x, [0.0 if k in run else a for k, a in enumerate(alpha)])
+
+
+def corners(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
+    """The ends of the range of one alpha, of the other alphas and of n, in every combination."""
+    domain = random.domain
+    low, high = domain.smallest_alpha, domain.largest_alpha
+    ends = [(low, 2 * low), (0.5, 2), (high / 2, high)]
+    totals = [1, min(200, effort.usual_n), effort.usual_n] if effort.every_count else [1]
+    for own, others, n, gathered in effort.thinned([*product(ends, ends, totals, [False, True])]):
+        size = effort.size(random.between(2, 4))
+        alpha = [random.magnitude(*own), *random.magnitudes(size - 1, *others)]
+        yield Draft(random.near_mean(alpha, n) if gathered else random.split(n, size), alpha)
 
 
 def subnormal_ratios(random: RandomInputs, effort: Effort) -> Iterator[Draft]:

@@ -29,9 +29,15 @@ def independent(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     for _ in effort.thinned(range(effort.scattered)):
         size = effort.size(random.total(2, min(random.choice(SIZES), effort.usual_categories)))
         scale, spread = random.magnitude(*random.choice(SCALES)), random.choice(SPREADS)
+        parts = random.total(1, 12 if size <= 40 else 3)
         if not 1 / EXTREME < scale < EXTREME:
-            size = effort.size(min(size, 5))
-        yield _draft(random, effort, random.magnitudes(size, scale / spread, scale * spread))
+            size, parts = effort.size(min(size, 5)), min(parts, 2)
+        alpha = random.magnitudes(size, scale / spread, scale * spread)
+        n = random.total(1, min(random.choice(TOTALS), effort.usual_n))
+        if random.one_in(2):
+            yield Draft(random.near_mean(alpha, n), alpha, True, parts)
+        else:
+            yield Draft(_anywhere(random, 0 if random.one_in(30) else n, size), alpha, False, parts)
 
 
 def decades(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
@@ -43,7 +49,7 @@ def decades(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         alpha = random.magnitudes(size, low, low * (10 if effort.is_fine else 1_000))
         if random.one_in(3):
             alpha[random.below(size)] = random.magnitude(0.1, 100)
-        yield Draft(random.split(random.total(2, min(effort.usual_n, 40)), size), alpha)
+        yield Draft(random.split(random.total(2, min(effort.usual_n, 15)), size), alpha)
 
 
 def realistic(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
@@ -59,14 +65,7 @@ def realistic(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         yield Draft(random.near_mean(alpha, n), alpha, central=True)
 
 
-def _draft(random: RandomInputs, effort: Effort, alpha: list[float]) -> Draft:
-    size, n = len(alpha), random.total(1, min(random.choice(TOTALS), effort.usual_n))
-    parts = random.total(1, 12 if size <= 40 else 3)
-    if random.one_in(2):
-        return Draft(random.near_mean(alpha, n), alpha, True, parts)
-    if random.one_in(30):
-        n = 0
-    x, used = [0] * size, size if random.one_in(2) else random.total(1, size)
-    for place, count in zip(random.shuffled(range(size)), random.split(n, used), strict=False):
-        x[place] = count
-    return Draft(x, alpha, False, parts)
+def _anywhere(random: RandomInputs, n: int, size: int) -> list[int]:
+    """Counts that owe nothing to alpha, in all the categories or in only some."""
+    used = size if random.one_in(2) else random.total(1, size)
+    return random.shuffled([*random.split(n, used), *[0] * (size - used)])
