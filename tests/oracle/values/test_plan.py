@@ -63,7 +63,7 @@ def test_names_are_distinct_and_the_released_come_first(default):
 
 
 def test_the_inputs_are_the_same_on_every_platform(default):
-    assert digest(default, "logpmf") == "c2a3108f2f34130b"
+    assert digest(default, "logpmf") == "fd739097e56600db"
 
 
 def assert_dense(cases, band):

@@ -10,6 +10,7 @@ from dmref.oracle.cases.points.effort import Draft, Effort
 
 EVERY_SIZE = 70  # each number of categories, components or rows is asked, up to this one
 SHORT_ALPHAS = 20  # with more categories, alphas of few digits keep the truth cheap
+GAPS = [(1e-8, 1e-7), (1e-7, 1e-6), (1e-6, 1e-5), (1e-5, 1e-3)]  # that `isclose` may overlook
 OTHER_COUNTS = 7  # beside the count that is swept, so that it does not cancel against the total
 
 
@@ -83,7 +84,7 @@ def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
 
 def patterns(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
-    """Equal alphas or counts, alphas with a round total, sorted entries, and runs of zeros."""
+    """Alphas that are equal or have a round total, or nearly so; sorted entries; runs of zeros."""
     for _ in effort.thinned(range(effort.scattered // 30)):
         size = effort.size(random.total(2, min(effort.usual_categories, 24)))
         scale, n = random.magnitude(1e-3, 1e4), random.total(1, min(effort.usual_n, 300))
@@ -98,6 +99,10 @@ def patterns(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         yield Draft(x, [share * size for share in shares])
         yield Draft(sorted(x), sorted(alpha, reverse=random.one_in(2)))
         yield Draft(x, [float(count or 1) for count in x])
+        gaps = [random.choice([-gap, gap]) for gap in random.magnitudes(size, *random.choice(GAPS))]
+        yield Draft(x, [scale * (1 + gap) for gap in gaps])
+        yield Draft(x, [random.choice([1, 1, 2, math.ceil(scale)]) * (1 + gap) for gap in gaps])
+        yield Draft(x, [share * (1 + gaps[0]) for share in shares])
         start = random.choice([0, size // 2, random.below(size)])
         run = range(start, start + random.between(size // 2, size - 1))
         x = [0 if k in run else count + 1 for k, count in enumerate(x)]
