@@ -63,6 +63,7 @@ def test_hundreds_of_digits():
     assert_right_digits(ROWS, fit(ROWS), digits=250)
 
 
+@pytest.mark.slow
 def test_thousands_of_digits_make_the_gradient_vanish():
     rows = [[3, 0], [1, 1], [0, 2]]
     a, b = (Fraction(value.to_decimal(6_000)) for value in fit(rows).alpha)

@@ -33,6 +33,7 @@ def test_two_taxa_of_twins_have_two_peaks(twins):
     assert_right_digits([row for row in rows if any(row)], result)
 
 
+@pytest.mark.slow
 def test_ten_thousand_categories(data):
     result = fit(read_counts(data / "ap" / "ap.ldac"))
     assert f"{result.concentration:.8f} {result.loglik:.4f}" == "277.93896864 -1564614.0832"
