@@ -9,7 +9,12 @@ import pytest
 
 from dmref import DirichletMixture, GammaPrior, Real, TooLargeError, fit, fit_mixture
 from dmref.counts import as_counts
+from dmref.estimation.mixture.em.data import distinct_rows
+from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import MaximumLikelihood
+from dmref.estimation.mixture.em.runs import Limits, Run
 from dmref.estimation.mixture.optimum import curvature
+from dmref.estimation.mixture.optimum.finish import finished
 from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.mixture.optimum.parameters import Parameter
 from tests.mixture.cases import ROWS, TWO_TOPICS
@@ -121,6 +126,16 @@ def test_a_saddle_is_left(method):
     assert fit_mixture(ROWS, start=twice, method=method, prove=False).duplicates == ((0, 1),)
     left, best = (fit_mixture(ROWS, start=s, method=method) for s in (twice, TWO_TOPICS))
     assert left.proof == "local" and texts(left.weights, 20) == texts(best.weights, 20)
+
+
+@pytest.mark.parametrize("concentration", [1e-30, 1e30])
+def test_a_boundary_that_the_data_pull_away_from_is_not_proved(concentration):
+    """The start is so far out that EM's own steps leave it there."""
+    rows = [[6, 0, 0, 0], [0, 6, 0, 0], [5, 0, 0, 0], [4, 2, 0, 0], [1, 5, 0, 0], *SPREAD]
+    model = Model([0.5, 0.5], [[concentration] * 2 + [1e-100] * 2, [1, 1, 1, 1]])
+    counts, run = as_counts(rows), Run(MaximumLikelihood(), model, 0, (0,))
+    result = finished(counts, distinct_rows(counts), run, 10, Limits(3_000), lambda _: None, 0)
+    assert (result.proof, result.boundaries) == ("local", (None, None))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -83,7 +83,9 @@ def test_every_band_is_met(default):
     assert widest_gap([a for case in default for c, a in pairs(case) if not c], 0.01, 20) < 0.002
 
 
-@pytest.mark.parametrize(("name", "seed"), [("pmf", 1), ("betabinom_score", 2), ("betabinom_sf", 3)])
+@pytest.mark.parametrize(
+    ("name", "seed"), [("pmf", 1), ("betabinom_score", 2), ("betabinom_sf", 3)]
+)
 def test_costlier_operations_meet_every_wider_band(name, seed):
     assert_dense(cases_of(name, Settings(seed=seed)), 0.02)
 
@@ -116,7 +118,9 @@ def test_regimes_describe_their_inputs(default):
     assert all(holds[case.regime](case) for case in default if case.regime in holds)
 
 
-@pytest.mark.parametrize("name", ["cov", "loglik", "betabinom_ppf", "dirichlet_logpdf", "predictive"])
+@pytest.mark.parametrize(
+    "name", ["cov", "loglik", "betabinom_ppf", "dirichlet_logpdf", "predictive"]
+)
 def test_every_limit_holds(name):
     dtype = FORMATS["float32"]
     cases = cases_of(name, Settings(Domain(dtype, 50, 2e3, 7, 0.05), cases=2))
@@ -124,7 +128,9 @@ def test_every_limit_holds(name):
     for case in cases:
         assert case.n <= 50 and case.categories <= 7
         assert min(case.alphas) >= 0.05 and max(case.alphas) <= 2e3
-        assert all(dtype.round(number) == number for number in flattened([*case.arguments.values()]))
+        assert all(
+            dtype.round(number) == number for number in flattened([*case.arguments.values()])
+        )
 
 
 def test_a_limit_on_n_leaves_the_bands_of_alpha():
@@ -164,7 +170,9 @@ def test_a_cache_of_the_last_call_with_too_small_a_key_is_found(key):
 
 def test_coverage_is_measured_from_the_cases(default):
     reach = coverage(default, Settings()).operations["logpmf"]
-    assert reach.widest_gap < 0.002 and reach.every_n_to >= 1_100 and reach.most_categories == 16_385
+    assert (
+        reach.widest_gap < 0.002 and reach.every_n_to >= 1_100 and reach.most_categories == 16_385
+    )
     narrow = Settings(Domain(max_n=60), regimes=["ordinary"], cases=0)
     text = " ".join(coverage(cases_of("pmf", narrow), narrow).lines())
     assert "n up to 7;" in text and "%" not in text

@@ -25,6 +25,7 @@ AWAY = NUDGE / 1_000  # one that ends further than this from where it was has st
 ALONG = AWAY / 100  # and if any has, one that ends further than this has moved along with it
 TOLERANCE, MOST_STEPS = 1e-13, 1_000
 FEW_CELLS = 10_000  # a move can miss a flat direction by chance, so a small table gets three
+FAR = 1e12  # an A so many times outside the search's range is as good as its limit, and stays
 FLOAT_ERROR = 1e-15
 SAFETY = 30  # an estimate of the error is multiplied by this
 
@@ -37,7 +38,7 @@ def estimated(
     on_step: Callable[[], None],
 ) -> Parameters:
     """The parameters of a short model with that residual, and now with the estimate."""
-    em, first = models.float_em, models.floats(model)
+    em, first = models.float_em, models.floats(model, FAR)
     changes: defaultdict[Parameter, float] = defaultdict(float)
     for trial in range(3 if models.data.cells * len(model.weights) < FEW_CELLS else 1):
         step = _converged(em, _nudged(first, Stream(trial, "nudge")), on_step)

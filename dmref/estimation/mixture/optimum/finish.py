@@ -80,16 +80,21 @@ class _Finish:
                     break
                 start = models.point(self.run.model)
                 point, inverse = newton.ascend(start)
-                if inverse:
+                model = models.at(point, self.run.model)
+                if inverse and models.stays_on_boundaries(model, start.objective):
                     bits = bits_for(models.digits + SPARE_DIGITS + 2)
                     return self._accepted(Maximum.near(point, inverse, bits))
-                if point is start and len(self.run.trace) < length + STEPS_PER_ROUND:
+                self.run = self.run._replace(model=models.floats(model))
+                if (
+                    point is start
+                    and not inverse
+                    and len(self.run.trace) < length + STEPS_PER_ROUND
+                ):
                     break  # neither can move
-                self.run = self.run._replace(model=models.floats(models.at(point, self.run.model)))
         return None
 
     def _accepted(self, maximum: Maximum) -> ProvedParameters:
-        """The maximum stands only if EM would not leave the boundaries that were held for it."""
+        """The maximum stands only if the residual shows that no alpha would rise from 0."""
         before, point = self.run, maximum.within(0)[0]
         model = self.models.at(point, before.model)
         self.run = before._replace(model=model, trace=(*before.trace[:-1], float(point.loglik)))
@@ -109,12 +114,12 @@ class _Finish:
         self._run(floats, stationary(floats, max(float(tolerance), FLOAT_TOLERANCE)))
         self._shorten()
         for _ in range(3):  # again, if a component only now reaches a boundary
+            if self.run.stopped:
+                break
             model = self.models.floored(self.run.model)
             with decimals.arithmetic.context():
                 # Where A is huge the textbook step hardly moves it, however far off. Newton's does.
-                if self.run.stopped or (
-                    self.is_converged and decimals.step(model).change <= self.tolerance
-                ):
+                if self.is_converged and decimals.step(model).change <= self.tolerance:
                     break
                 self.run = self.run._replace(model=model)
                 self._run(decimals, stationary(decimals, tolerance))
@@ -146,10 +151,8 @@ class _Finish:
             model = models.short(run.model)
             if residual < ROUGH:
                 residual = models.decimal_em.step(models.floored(model), newton=False).change
-        self.run, self.residual = (
-            run._replace(model=model),
-            decimal_context(2, ROUND_UP).plus(residual),
-        )
+        self.run = run._replace(model=model)
+        self.residual = decimal_context(2, ROUND_UP).plus(residual)
 
 
 def _at_most(steps: int, em: EM) -> Rule:

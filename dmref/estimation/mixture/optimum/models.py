@@ -2,6 +2,8 @@
 
 from decimal import MAX_PREC, ROUND_DOWN, Decimal, localcontext
 from functools import reduce
+from itertools import compress
+from math import isclose
 
 from dmref.arithmetic import decimal_context
 from dmref.distributions import DirichletMixture
@@ -14,7 +16,6 @@ from dmref.estimation.mixture.optimum.objective import Component, Objective, Poi
 
 SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
 POINT_DIGITS = 57  # enough to compare the objective at two points, whatever the counts
-FAR = 1e12  # in floats, an A so many times outside the search's range stands for a limit
 
 Boundaries = tuple[str | None, ...]
 
@@ -53,10 +54,11 @@ class Models:
         floor = self.decimal_em.floor
         return Model(model.weights, [[a or floor for a in alpha] for alpha in model.alphas])
 
-    def floats(self, model: Model) -> Model:
-        """From Decimals. An A past the search's range is put where it stands for its limit."""
+    def floats(self, model: Model, outside: float = 1) -> Model:
+        """From Decimals. An A on a boundary goes to the end of the search's range, from where EM
+        can bring it back; or else so many times outside."""
         em, alphas = self.float_em, []
-        limits = {"multinomial": em.highest * FAR, "vertices": em.lowest / FAR}
+        limits = {"multinomial": em.highest * outside, "vertices": em.lowest / outside}
         for alpha in model.alphas:
             if limit := limits.get(self._boundary(alpha) or ""):
                 alpha = self._with_total(alpha, Decimal.from_float(limit), POINT_DIGITS)
@@ -95,6 +97,20 @@ class Models:
             weights.append(weight or Decimal(0))
             alphas.append(alpha)
         return Model(weights, alphas)
+
+    def stays_on_boundaries(self, model: Model, objective: Objective) -> bool:
+        """Whether a model has the objective's boundaries, and EM's step keeps each A there."""
+        held = [component.boundary for component in objective.components]
+        if list(compress(self.boundaries(model), model.weights)) != held:
+            return False
+        limits = [
+            m for m, b in enumerate(self.boundaries(model)) if b in ("multinomial", "vertices")
+        ]
+        before = self.floats(model)
+        after = self.float_em.step(before).following if limits else before
+        return all(
+            isclose(sum(after.alphas[m]), sum(before.alphas[m]), rel_tol=1e-3) for m in limits
+        )
 
     def stand_in(self, boundary: str | None) -> Decimal:
         return stand_in(boundary, self.data.size, self.data.longest, self.digits)
