@@ -100,13 +100,16 @@ def _shrunk(causes: Causes, failure: Outcome, forgetting: bool = False) -> Outco
 
 
 def _is_alike(new: Outcome, current: Outcome, first: Outcome) -> bool:
-    """A cause is given up if as large an error remains where that cause cannot act."""
+    """Whether a simpler failure still shows the same fault."""
     if _kind(replace(new, cause=current.cause)) != _kind(current):
         return False
-    if new.cause == current.cause or not current.cause:
+    if new.cause == current.cause:
         return True
-    is_guess = is_by_size(current.cause)
-    return is_guess and not new.cause and SAME_ERROR * new.badness[1] >= min(first.badness[1], 1)
+    if not current.cause:  # a costly hypothesis may have been left untried on a large case
+        return new.got is not None and not is_by_size(new.cause)
+    # A cause is given up if as large an error remains where that cause cannot act.
+    is_as_large = SAME_ERROR * new.badness[1] >= min(first.badness[1], 1)
+    return is_by_size(current.cause) and not new.cause and is_as_large
 
 
 def _recurrences(judge: Judge, examples: list[Outcome]) -> Iterator[bool]:
