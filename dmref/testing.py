@@ -1,5 +1,6 @@
 """The oracle in a test suite."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from typing import Any
@@ -11,6 +12,7 @@ from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.inputs import grade
 from dmref.oracle.reports import calls
 from dmref.oracle.reports.report import Report
+from dmref.oracle.reports.text import misspellings
 from dmref.oracle.running.run import run_check
 from dmref.oracle.running.setup import Pair, Setup
 from dmref.oracle.settings import REQUIRABLE, one_of
@@ -19,10 +21,7 @@ from dmref.oracle.settings import REQUIRABLE, one_of
 def assert_conforms(target: Any = None, **options: Any) -> Report:
     """Raise AssertionError, with the whole report, unless `dmref.check(target, ...)` is ok."""
     __tracebackhide__ = True  # pytest then points at the caller's line
-    report = check(target, **options)
-    if not report.ok:
-        raise AssertionError(report.text(verbose=True))
-    return report
+    return _asserted(check(target, **options))
 
 
 def assert_result(
@@ -77,10 +76,22 @@ def conformance_tests(
         report = run_check(setup, part)
         if part and not (report.is_complete or report.failures or report.undefined):
             pytest.skip("every case here is ill-conditioned, or has no answer in the format")
-        if not report.ok:
-            raise AssertionError(report.text(verbose=True))
+        _asserted(report)
 
     return test_conforms
+
+
+def _asserted(report: Report) -> Report:
+    """A test that passes prints nothing, so what it must not hide becomes a warning."""
+    __tracebackhide__ = True
+    if not report.ok:
+        raise AssertionError(report.text(verbose=True))
+    notes = misspellings(report.greeting)
+    if report.new:
+        notes.append(f"{len(report.new):,} newly found failures. To accept: {report.to_accept}")
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return report
 
 
 def _pairs_with_cases(setup: Setup) -> list[Pair]:

@@ -11,6 +11,7 @@ examples:
 """
 
 import argparse
+import gc
 import shlex
 import sys
 from typing import Any
@@ -98,6 +99,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InvalidValueError("give one target; only --scorecard takes several")
     options = {name: value for name in PASSED_ON if (value := getattr(arguments, name)) is not None}
     reports: list[Report] = []
+    gc.set_threshold(100_000)  # the outcomes all stay alive, so collecting often is a waste
     try:
         for target in targets:
             with Meter("starting") as meter:

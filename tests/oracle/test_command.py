@@ -39,7 +39,7 @@ def test_require_raises_the_bar(command, usual):
     ],
 )
 def test_a_run_that_checked_less_than_was_asked_fails(command, usual, options, words):
-    status, out, _ = command("check", usual, *options)
+    status, out, _ = command("check", usual, *options, "--cases", 1)
     assert status == 1 and words in out
 
 
@@ -88,8 +88,8 @@ def test_a_rewritten_baseline_keeps_its_known_failures(command, usual, tmp_path)
 
 
 def test_the_sampler_report_says_what_it_could_see():
-    report = assert_conforms({"sample": honest.two_stage}, regimes="ordinary", draws=5_000)
-    resolution = min(outcome.resolution for outcome in report.outcomes)
+    report = assert_conforms({"sample": honest.two_stage}, regimes="ordinary", draws=5_000, cases=0)
+    resolution = min(filter(None, (outcome.resolution for outcome in report.outcomes)))
     assert 2 * math.exp(-2 * 5_000 * resolution**2) < 1e-9 / 50  # there are over 50 events
     assert f"could see an error of {resolution:.2g}" in report.text()
 

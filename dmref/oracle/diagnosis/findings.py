@@ -11,10 +11,12 @@ from dmref.oracle.diagnosis.causes import Causes, is_by_size
 from dmref.oracle.diagnosis.judge import Judge
 from dmref.oracle.diagnosis.shrinking import Shrinker, complexity
 from dmref.oracle.grading.outcomes import Finding, Outcome
+from dmref.oracle.targets.functions import PLACE
 from dmref.oracle.targets.protocol import Request
 
 EARLIER_CALLS = "the answer depends on earlier calls"
 NOT_REPEATABLE = "the same calls did not fail again"
+ERROR_TYPE = re.compile(r"^raised \w+:")
 CANDIDATES = 100  # the simplest failure is sought among so many of the shortest
 OWN_STARTS = 2  # so many examples get a fresh target each, even if it is slow to start
 SAME_ERROR = 100  # two errors within this factor may have one source
@@ -69,7 +71,7 @@ def _kind(failure: Outcome) -> tuple[str, ...]:
     """Two exceptions are of one kind if they have the same type and place."""
     if failure.problem != "exception":
         return failure.kind
-    return *failure.kind, *re.findall(r"^raised \w+:|\([^()]*, line \d+\)$", failure.detail)
+    return *failure.kind, *ERROR_TYPE.findall(failure.detail), *PLACE.findall(failure.detail)
 
 
 def _simplest(judge: Judge, failures: list[Outcome]) -> Outcome:

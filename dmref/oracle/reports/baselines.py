@@ -110,6 +110,10 @@ class Baseline:
         could_find = failure.case.released and failure.problem in FIRST_PROBLEMS
         return self.version == 1 and not is_own and not could_find
 
+    def cannot_tell(self, known: Outcome) -> bool:
+        """Version 1 wrote the same entry for an exception as for a bad fit or a NaN."""
+        return self.version == 1 and SEVERITIES.get(known.problem, 0) >= SEVERITIES["exception"]
+
     def fixed(self, passes: Iterable[Outcome]) -> list[Outcome]:
         """Those of the passing outcomes that are on record with a worse grade."""
         return [

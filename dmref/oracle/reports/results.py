@@ -23,6 +23,7 @@ class Results:
     known: list[Outcome]  # those that the baseline excuses
     new: list[Outcome]  # those that the baseline is too old to know of
     fixed: list[Outcome]  # those that the baseline has, and that now pass
+    maybe_worse: int  # known failures whose problem the baseline is too old to have recorded
     findings: list[Finding]  # the smallest of each kind among the failures, or else the new ones
     thresholds: list[Threshold]
     undefined: list[str]  # operations that were asked for or in the baseline, and are lacking

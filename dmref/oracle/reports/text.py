@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from dmref.arithmetic import BinaryFormat
+from dmref.oracle.cases.case import BATCH
 from dmref.oracle.diagnosis.thresholds import Threshold
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome, worst
 from dmref.oracle.operations import OPERATIONS
 from dmref.oracle.reports.calls import brief_call, call, result, size
 from dmref.oracle.reports.results import Results
+from dmref.oracle.targets.greeting import Greeting
 
 WIDTH = 100
 SHOWN_FINDINGS = 8
@@ -149,9 +151,15 @@ def _coverage(report: Results) -> Iterator[str]:
         lines.append(f"{report.left_out:,} cases were left out after a hang or repeated crashes.")
     if report.unanswerable:
         lines.append(f"{report.unanswerable:,} of your inputs have no true answer in the format.")
-    for written, meant in report.greeting.misspelt.items():
-        lines.append(f"Not checked: {written} is no operation. Did you mean {meant}?")
+    lines += misspellings(report.greeting)
     return (textwrap.fill(line, WIDTH, subsequent_indent="    ") for line in lines)
+
+
+def misspellings(greeting: Greeting) -> list[str]:
+    return [
+        f"Not checked: {written} is no operation. Did you mean {meant}?"
+        for written, meant in greeting.misspelt.items()
+    ]
 
 
 def _baseline(report: Results, verbose: bool) -> Iterator[str]:
@@ -162,6 +170,11 @@ def _baseline(report: Results, verbose: bool) -> Iterator[str]:
     if report.new:
         operations = _operations(report.new, WIDTH // 2)
         yield f"Newly found by the wider check: {len(report.new):,} failures, in {operations}."
+    if report.maybe_worse:
+        yield (
+            f"{report.maybe_worse:,} known failures give no answer at all. "
+            "The baseline is too old to tell whether they did before."
+        )
     if (report.fixed or report.new) and report.ok:
         yield f"To accept {'them' if report.new else 'that'}: {report.to_accept}"
 
@@ -172,9 +185,7 @@ def _conclusion(report: Results) -> Iterator[str]:
     if report.undefined:
         yield f"FAIL: the target does not define {', '.join(report.undefined)}."
     elif not (report.is_complete or report.stopped):
-        yield "FAIL: nothing was checked. The domain is too narrow, or the target has none of"
-        names = ", ".join(name for name in OPERATIONS if not name.endswith("_batch"))
-        yield textwrap.fill(f"{names}.", WIDTH)
+        yield _why_nothing(report)
     if report.outcomes:
         counts = Counter(outcome.grade for outcome in report.outcomes)
         grades = ", ".join(f"{counts[grade]:,} {grade}" for grade in Grade if counts[grade])
@@ -185,3 +196,10 @@ def _conclusion(report: Results) -> Iterator[str]:
         if report.stopped and not report.failures:
             verdict = "STOPPED"
         yield f"{verdict}: {count} ({grades})."
+
+
+def _why_nothing(report: Results) -> str:
+    if report.greeting.operations:
+        return "FAIL: nothing was checked. No case that can be judged is within these options."
+    names = ", ".join(name for name in OPERATIONS if not name.endswith(BATCH))
+    return textwrap.fill(f"FAIL: nothing was checked. The target has none of {names}.", WIDTH)

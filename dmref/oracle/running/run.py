@@ -103,6 +103,7 @@ class _Run:
             known=self.having("known"),
             new=self.having("new"),
             fixed=self.baseline.fixed(self.having("passed")),
+            maybe_worse=sum(map(self.baseline.cannot_tell, self.having("known"))),
             findings=found,
             thresholds=self.thresholds,
             undefined=self.undefined,

@@ -1,5 +1,6 @@
 """The protocol's other end for Python: functions that are called, watched and answered for."""
 
+import re
 import sysconfig
 from collections.abc import Collection
 from pathlib import Path
@@ -19,6 +20,7 @@ FOREIGN = (
     str(Path(__file__).parents[2] / "_").removesuffix("_"),
     "<frozen",
 )
+PLACE = re.compile(r" \([^()]*, line \d+\)$")  # how `describe_error` ends
 
 
 class Functions:

@@ -10,18 +10,20 @@ from typing import Any
 LIBRARIES = ("numpy", "random", "statistics", "scipy.stats", "torch", "torch.func", "jax",
              "jax.numpy", "autograd", "torch.autograd.functional")  # fmt: skip
 
-# What other libraries call the same things, as patterns on a name without underscores.
+# Other spellings of the same things, as patterns on a name without underscores.
 SYNONYMS = {
     "logprob|logp$|lpmf|lpdf|logpdf": "logpmf",
     "pdf": "pmf",
-    "^covariance": "cov",
+    "^covar(iance)?": "cov",
     "^variance": "var",
     "rvs": "sample",
     "betabinomial": "betabinom",
-    "batch(ed)?$": "batch",
+    "batched$": "batch",
+    "^batch(?:ed)?(.+)": r"\1batch",
+    r"(.)\1": r"\1",
 }
 NOT_MISSPELT = ("e_step", "m_step")  # the two halves of an EM step
-SHORT = 4  # a change of one letter in such a name makes another word, as in var and bar
+SHORT = 5  # a change of one letter in such a name makes another word, as in score and store
 
 
 def operations_of(target: Any, names: Collection[str]) -> dict[str, Callable[..., Any]]:

@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,6 +17,7 @@ from dmref.oracle.targets.functions import FOREIGN
 
 MAX_ITEMS = 100_000  # a larger container is taken for data, which no call changes
 ABSENT = object()
+CACHED_FUNCTION: Any = type(cache(len))
 
 
 class State:
@@ -33,7 +34,8 @@ class State:
 
     def restore(self) -> None:
         for restorer in self._restorers:
-            restorer()
+            with suppress(Exception):  # what refuses to be written stays as it is
+                restorer()
 
     def _save(self, item: Any) -> Iterable[object]:
         """Save one object, and return the objects that it refers to."""
@@ -76,7 +78,7 @@ class State:
         return saved.values() if isinstance(saved, dict) else saved
 
     def _save_object(self, item: Any) -> Iterator[object]:
-        if hasattr(type(item), "cache_clear"):  # functools.cache
+        if isinstance(item, CACHED_FUNCTION):
             self._restorers.append(item.cache_clear)
             yield item.__wrapped__
         elif isinstance(item, ModuleType):

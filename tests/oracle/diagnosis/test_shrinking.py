@@ -111,10 +111,18 @@ def test_integer_overflow_is_found_with_arrays_and_named():
         assert causes(mean, inputs=inputs, arrays="numpy") == {"integer arithmetic on whole alphas"}
 
 
+def test_a_second_fault_is_not_shrunk_into_the_first():
+    def logpmf(x, alpha):
+        return textbook.logpmf(x, alpha) + 0.5 * (sum(alpha) > 4e9)
+
+    inputs = [("logpmf", ([1, 1], [size, size])) for size in (1e9, 4e9)]
+    assert causes(logpmf, inputs=inputs) == {"", "cancellation in log-gamma at large alpha"}
+
+
 def test_the_search_climbs_from_a_pass_to_a_failure():
     start = [("logpmf", ([300, 20], [40.0, 2.5]))]
     assert dmref.check(textbook, inputs=start).ok
-    report = dmref.check(textbook, inputs=start, search=2)
+    report = dmref.check(textbook, inputs=start, search=0.6)
     assert report.failures and "cancellation" in report.findings[0].smallest.cause
 
 

@@ -94,12 +94,17 @@ def test_under_an_old_baseline_a_target_that_got_worse_fails(change):
     assert not dmref.check(change, operations="logpmf", fail_fast=True, **AS_STORED).ok
 
 
-def test_an_old_baseline_misses_an_operation_that_is_deleted():
+def test_under_an_old_baseline_a_deleted_operation_fails():
     assert set(dmref.check({"var": usual.var}, **AS_STORED).undefined) == {
         "fit",
         "logpmf",
         "sample",
     }
+
+
+def test_an_old_baseline_says_that_it_cannot_tell_what_a_fitter_did_before():
+    options = AS_STORED | {"regimes": "huge-alpha", "operations": "fit"}
+    assert "too old to tell" in dmref.check({"fit": lambda rows: 1 / 0}, **options).text()
 
 
 def test_a_fault_that_only_the_wider_check_tests_for_is_newly_found():

@@ -119,7 +119,7 @@ def test_a_baseline_is_never_written_over_an_input(command, tmp_path, monkeypatc
 
 
 def test_the_report_names_a_misspelt_operation_and_what_was_not_covered():
-    text = dmref.check({"logpmf": careful.logpmf, "varaince": sum, "covariance": sum}, **FEW).text()
+    text = dmref.check({"logpmf": careful.logpmf, "covariance": sum}, **FEW).text()
     assert "covariance is no operation. Did you mean cov?" in text
     assert "Checked: logpmf." in text and "Not covered: " in text
 
@@ -132,7 +132,9 @@ def test_fail_fast_stops_at_the_first_failure(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+@pytest.mark.parametrize(
+    "name", ["SIGTERM", "SIGHUP", pytest.param("SIGINT", marks=pytest.mark.slow)]
+)
 def test_a_signal_stops_the_target_and_gives_the_report_so_far(tmp_path, name):
     (tmp_path / "impl.py").write_text(
         listing("checking.md", "my_impl.py")

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import dmref
-from dmref.testing import conformance_tests
+from dmref.testing import assert_conforms, assert_result, conformance_tests
 from tests.oracle.documented import careful, listing
 
 
@@ -31,6 +31,20 @@ test_nothing = conformance_tests(math)
         "test_impl[mean-huge-n]": [],
         "test_nothing[nothing-to-check]": ["failure"],
     }
+
+
+def test_a_passing_test_warns_of_a_misspelt_operation():
+    with pytest.warns(UserWarning, match="log_pmf_batch is no operation"):
+        assert_conforms({"logpmf": careful.logpmf, "log_pmf_batch": sum}, cases=0)
+
+
+def test_one_result_is_held_to_the_grade_that_is_asked_for():
+    call = "mean", ([1.0, 2.0], 1), [0.33333333333, 2 / 3]
+    assert assert_result(*call).grade == "close"
+    assert assert_result(*call, require="rounded", dtype="float32").grade == "rounded"
+    for options in {"require": "stable"}, {"tolerance": 1e-12}:
+        with pytest.raises(AssertionError, match=r"mean\(\[1.0, 2.0\], 1\)\[0\] is "):
+            assert_result(*call, **options)
 
 
 def test_a_misspelt_item_or_option_is_refused():

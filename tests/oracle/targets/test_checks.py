@@ -61,7 +61,7 @@ def test_the_documented_c_adapter_is_judged_and_shrunk(script):
     source = script(listing("protocol.md", "adapter.c"), "adapter.c")
     built = str(source.with_suffix(""))
     subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", source, "-o", built, "-lm"], check=True)
-    report = dmref.check(command=shlex.quote(built), cases=6)
+    report = dmref.check(command=shlex.quote(built), quick=True)
     failing = {failure.case.regime for failure in report.failures}
     assert {"huge-alpha", "huge-n"} <= failing and not failing & {"ordinary", "sparse", "empty"}
     finding = report.findings[0]

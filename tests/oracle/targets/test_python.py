@@ -119,7 +119,8 @@ def test_a_live_object_sees_the_callers_context():
     ("written", "meant"),
     [("log_pmf", "logpmf"), ("logpfm", "logpmf"), ("log_prob", "logpmf"), ("logPMF", "logpmf"),
      ("variance", "var"), ("responsibilites", "responsibilities"), ("maen", "mean"),
-     ("beta_binomial_cdf", "betabinom_cdf"), ("fitmixture", "fit_mixture"), ("rvs", "sample")],
+     ("beta_binomial_cdf", "betabinom_cdf"), ("fitmixture", "fit_mixture"), ("rvs", "sample"),
+     ("batch_logpmf", "logpmf_batch"), ("scorre", "score"), ("betabinom_pdf", "betabinom_pmf")],
 )  # fmt: skip
 def test_a_misspelt_operation_is_named(written, meant):
     with opened(SimpleNamespace(**{written: logpmf})) as target:
@@ -129,7 +130,7 @@ def test_a_misspelt_operation_is_named(written, meant):
 
 
 def test_ordinary_helpers_are_not_taken_for_misspellings():
-    names = ["e_step", "m_step", "main", "fix", "bar", "_logpmf", "log_beta", "setup", "total"]
+    names = ["e_step", "m_step", "main", "fix", "bar", "_logpmf", "log_beta", "store", "core"]
     for module in textbook, honest, math, SimpleNamespace(**dict.fromkeys(names, logpmf)):
         with opened(module) as target:
             assert target.greeting.misspelt == {}

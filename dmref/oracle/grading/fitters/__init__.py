@@ -23,6 +23,7 @@ from dmref.oracle.grading.grades import STABLE_MULTIPLE, Grade
 from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome, unanswered
 from dmref.oracle.settings import Settings
+from dmref.oracle.targets.functions import PLACE
 from dmref.oracle.targets.protocol import NoAnswer
 from dmref.oracle.targets.target import Target
 
@@ -125,7 +126,7 @@ def _on_boundary(
     try:
         model = model_in(target.call("fit", case.arguments), case, settings)
     except NoAnswer as refusal:
-        if refusal.problem == "exception" and REFUSAL.search(refusal.detail):
+        if refusal.problem == "exception" and REFUSAL.search(PLACE.sub("", refusal.detail)):
             return Outcome(case, Grade.PASSED)
         return replace(unanswered(case, refusal), cause=cause)
     if (gap := supremum - claim.objective(model)) <= _allowance(supremum, settings):
