@@ -74,8 +74,7 @@ def read(
     What was read goes to standard error, so that a misreading shows.
     """
     options = Options(**{name: getattr(arguments, name) for name in FLAGS})
-    with Meter(f"reading {path}"):
-        name = "standard input" if path == "-" else path
+    name = "standard input" if path == "-" else path
     with Meter(f"reading {name}"):
         counts, remarks, _ = read_with_remarks(path, options)
     if any("\\x" in name for name in (counts.sample_names or ()) + (counts.category_names or ())):

@@ -43,7 +43,7 @@ def plot_heatmap(rows: Any, model: DirichletMixture, *, top: int = TOP) -> Figur
     shares = np.array(
         [[counts.rows[i].get(k, 0) / counts.totals[i] for i in drawn] for k in chosen]
     )
-    names = category_labels(counts.category_names or model.category_names, counts.categories)
+    names = category_labels(counts.category_names or model.category_names, model.categories)
     labels = [names[k] for k in chosen]
 
     margin, height = panel_size(labels)

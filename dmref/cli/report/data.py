@@ -110,7 +110,7 @@ def one_component(estimates: Estimates, one: single.Fit | None, listed: Sequence
         ],
     }
     if one and is_inside:
-        report["standard_errors"] = [number(one.standard_errors[k], ERROR_DIGITS) for k in listed]
+        report["standard_errors"] = [number(one.standard_error(k), ERROR_DIGITS) for k in listed]
         report["concentration_error"] = number(one.concentration_error, ERROR_DIGITS)
     return report
 

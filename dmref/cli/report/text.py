@@ -11,7 +11,7 @@ from dmref.text import number, printable, setting
 
 Lines = dict[str, str | None]
 
-SHOWN_WORDS = 8
+SHOWN_WORDS, SHOWN_CHARACTERS = 8, 100  # of a list of names
 UNKNOWN = "?"
 PRIOR = "Gamma(shape {shape}, rate {rate})"
 STAND_IN = "The model holds a finite A with the same likelihood, to the digits shown."
@@ -93,7 +93,7 @@ def _show_components(report: Report) -> None:
     rows = [["component", "weight", "concentration", "samples", telling]]
     for part in parts:
         cells = _cells(part, ["component", "weight", "concentration", "samples"])
-        rows.append([*cells, ", ".join(part["telling"][:SHOWN_WORDS])])
+        rows.append([*cells, ", ".join(_first_few(part["telling"]))])
     if not any(part["telling"] for part in parts):
         rows = [row[:-1] for row in rows]
     print()
@@ -116,7 +116,8 @@ def _remarks(parts: list[Report]) -> Iterator[str]:
 def _show_differences(report: Report) -> None:
     keys = ["component", "category", "share", "overall", "difference"]
     if records := [record for record in report["differences"] or () if record["difference"]]:
-        print("\nThe largest differences (--composition writes all, with standard errors):\n")
+        errors = ", with standard errors" if report["proof"] else ""
+        print(f"\nThe largest differences (--composition writes all{errors}):\n")
         show_table([keys, *(_cells(record, keys) for record in records)])
 
 
@@ -168,5 +169,14 @@ def _cells(record: Report, keys: list[str]) -> list[str]:
     return [UNKNOWN if record[key] is None else str(record[key]) for key in keys]
 
 
+def _first_few(names: Sequence[str]) -> Sequence[str]:
+    """Fewer where they are long, but at least two."""
+    shown = names[:SHOWN_WORDS]
+    while len(shown) > 2 and len(", ".join(shown)) > SHOWN_CHARACTERS:
+        shown = shown[:-1]
+    return shown
+
+
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:SHOWN_WORDS]) + ", ..." * (len(names) > SHOWN_WORDS)
+    shown = _first_few(names)
+    return ", ".join(shown) + (", ..." if len(shown) < len(names) else "")

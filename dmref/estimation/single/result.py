@@ -112,6 +112,11 @@ class Fit:
         """From the observed information. An alpha of exactly 0 is held there, and gets 0."""
         return self._by_category(self._peak("standard error").standard_error)
 
+    def standard_error(self, k: int) -> Real:
+        """One of them, without the work of the others."""
+        peak, group = self._peak("standard error"), self._groups.get(self._columns[k])
+        return Real(0) if group is None else peak.standard_error(group)
+
     @property
     def concentration_error(self) -> Real:
         """The standard error of A."""
@@ -222,9 +227,13 @@ class Fit:
         return limit_shares(self._statistics, self._columns, boundary)
 
     def _by_category(self, value: Callable[[int], Real]) -> tuple[Real, ...]:
-        groups, zero = self._peaks[0].objective.statistics.groups, Real(0)
-        values = {group: value(k) for k, group in enumerate(groups)}
+        values, zero = {column: value(k) for column, k in self._groups.items()}, Real(0)
         return tuple(values.get(column, zero) for column in self._columns)
+
+    @cached_property
+    def _groups(self) -> dict[Histogram, int]:
+        """The place of each distinct column among the peak's entries."""
+        return {column: k for k, column in enumerate(self._peaks[0].objective.statistics.groups)}
 
     @cached_property
     def _likelihood(self) -> Real:
