@@ -25,6 +25,7 @@ from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError
 from dmref.estimation import single
 from dmref.estimation.mixture import METHODS, Interrupted, MixtureFit, fit_mixture
+from dmref.estimation.mixture.em.data import longest_total
 from dmref.estimation.mixture.em.methods import Method, checked_method
 from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.prior import GammaPrior
@@ -137,6 +138,8 @@ def _check_requests(arguments: argparse.Namespace, counts: Counts, components: i
                 f"--{option} is limited to {MAX_CELLS:,} shares, and this table would have "
                 f"{rows * counts.categories:,}; in Python, use the fit's {member}"
             )
+    if arguments.responsibilities or arguments.composition:
+        longest_total(counts.totals)  # one distribution takes larger totals than these tables do
     if arguments.draws is not None:
         if components != 1:
             raise InvalidValueError("--draws is for one distribution, not for a mixture")

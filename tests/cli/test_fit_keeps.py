@@ -70,6 +70,7 @@ def test_a_model_with_no_record_says_so(command):
         ("--shares s.csv", "--shares is limited"),
         ("-M 2 --shares s.csv", "--shares is limited"),
         ("-M 600 --composition c.csv", "--composition is limited"),
+        ("--responsibilities r.csv", "limit of 10^12"),
         ("--draws 2000", "past the limit"),
         ("--draws 3", "at least 8 draws"),
         ("--draws 10 --seed -1", "seed"),
@@ -77,7 +78,7 @@ def test_a_model_with_no_record_says_so(command):
     ],
 )
 def test_what_cannot_be_given_is_refused_before_the_fit(command, monkeypatch, words, message):
-    Path("wide.dat").write_text("1:1 2000:2\n" * 501)
+    Path("wide.dat").write_text(f"1:1 2000:{10**13}\n" * 501)
     monkeypatch.delattr(fit_command.single, "fit")
     monkeypatch.delattr(fit_command, "fit_mixture")
     status, out, err = command("fit", "wide.dat", *words.split())

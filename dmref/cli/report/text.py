@@ -106,11 +106,13 @@ def _remarks(parts: list[Report]) -> Iterator[str]:
     if emptied := [str(part["component"]) for part in parts if part["emptied"]]:
         yield f"Emptied, with a weight of 0: component {', '.join(emptied)}. Fewer would do."
     for part in parts:
-        name = f"Component {part['component']}"
         if part["duplicates"]:
-            yield f"{name} duplicates component {part['duplicates']}. Fewer components would do."
-        if boundary := part["boundary"]:
-            yield f"{name} is on the boundary {boundary}: {MEANINGS[boundary]}. {STAND_IN}"
+            yield "Component {component} duplicates component {duplicates}.".format(**part)
+    for boundary, meaning in MEANINGS.items():
+        if there := [str(part["component"]) for part in parts if part["boundary"] == boundary]:
+            yield f"On the boundary {boundary}: component {', '.join(there)}. There {meaning}."
+    if any(part["boundary"] for part in parts):
+        yield STAND_IN
 
 
 def _show_differences(report: Report) -> None:

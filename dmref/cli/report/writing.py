@@ -118,7 +118,7 @@ class Writing:
         }
         for option, write in writers.items():
             if path := getattr(self.arguments, option):
-                self._attempt(f"writing {path}", partial(write, path))
+                self._attempt(f"writing the {option}", partial(write, path))
 
 
 def write_model(fit: MixtureFit, prefix: str) -> None:
