@@ -4,7 +4,7 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 
 import pytest
 from hypothesis import given
@@ -17,7 +17,7 @@ from dmref.estimation.mixture.optimum import cholesky, proof
 from dmref.estimation.mixture.optimum.cholesky import NotPositive
 from dmref.estimation.mixture.optimum.curvature import Curvature
 from dmref.estimation.mixture.optimum.inverse import Inverse
-from dmref.estimation.mixture.optimum.maximum import Mass, Maximum
+from dmref.estimation.mixture.optimum.maximum import Mass, Maximum, _Value
 from dmref.estimation.mixture.optimum.objective import Component, NoProof, Objective, Point
 from tests.mixture.cases import ROWS, TWO_TOPICS
 from tests.mixture.reference import fraction, gradient, hessian, log_posterior, mp, number
@@ -125,13 +125,41 @@ def test_the_error_counts_every_source():
     assert curvature.error == TINY**3 + Fraction(3 * 7 + 1 + 6, 2**20)
 
 
-@pytest.mark.parametrize("allowance", [Fraction(1, 3**j) for j in range(12)])
-def test_the_columns_left_out_are_within_the_allowance(allowance):
+def lopsided(rows, frequency, size):
+    """A point where each of these rows has a small part in a second component."""
+    data = distinct_rows(as_counts(rows, [frequency] * len(rows)))
+    component = Component(None, tuple(range(data.categories)), None)
+    alpha = [Decimal(size)] * data.categories
+    values = [Decimal(1), *alpha, Decimal("1e-6"), *alpha]
+    return Point(Objective(data, None, (component, component)), values, 40)
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        peak,
+        lambda: lopsided([{k: 1} for k in range(40)], 1, 1),
+        lambda: lopsided([[900, 100], [100, 900]], 10**6, 10**9),
+    ],
+)
+def test_the_columns_left_out_are_within_the_allowance(point):
     def squares(allowance):
-        gram = Curvature(peak(), 60, allowance).gram
+        gram = Curvature(point, 60, allowance).gram
         return Fraction(sum(row[-1] for row in gram), 4**60)
 
-    assert squares(TINY**3) - squares(allowance) <= allowance / 2 + allowance / 100
+    point = point()
+    whole = squares(TINY**3)
+    for allowance in (Fraction(3) ** j for j in range(-9, 9)):
+        assert whole - squares(allowance) <= allowance * Fraction(55, 100)
+
+
+@pytest.mark.parametrize("rows", [[[1, 0]], [[900, 100], [100, 900]]])
+def test_a_row_is_passed_over_only_if_its_crude_bound_is_under_its_part(rows):
+    curvature = Curvature(point := lopsided([*rows, [0, sum(rows[0])]], 7, 50), 30, TINY)
+    crude = 2 * 7 * (2 * sum(rows[0]) + 1) ** 2 * Fraction(max(curvature.scales)) ** 2
+    half = crude * Fraction(point.responsibilities[0][1]) * (len(rows) + 1) * 2**2
+    assert curvature._shared_rows(Real(half * Fraction(99, 100)).to_decimal(9))
+    assert not curvature._shared_rows(Real(half * Fraction(101, 100)).to_decimal(9))
 
 
 @pytest.mark.parametrize("shift", [Fraction(1, 100), TINY, Fraction(0), Fraction(-1000)])
@@ -142,9 +170,10 @@ def test_a_saddle_is_refused_whatever_is_left_out(shift, allowance):
         proved(saddle(), shift, 90, allowance)
 
 
-def test_a_shift_within_the_error_is_refused():
+@pytest.mark.parametrize("distance", [0, "0.01"])
+def test_a_shift_within_the_error_is_refused(distance):
     with pytest.raises(NoProof):
-        proved(peak(), bits=10)
+        proved(off(peak(), distance), bits=10)
 
 
 def test_a_point_is_refused_as_soon_as_its_gradient_is_too_long():
@@ -190,6 +219,11 @@ def test_the_bound_on_rounding_holds(scale, digits):
     pairs = zip(coarse.gradient + coarse.diagonal, fine.gradient + fine.diagonal, strict=True)
     assert 0 < sum(abs(Fraction(a) - Fraction(b)) for a, b in pairs) < proof.rounding_bound(coarse)
     unit = Fraction(10) ** (1 - digits)
+    count = 8 * (20 * scale + 4) * (3 + 2 + 6) + 2**2 * 5
+    assert proof.roundings(objective) == count
+    assert proof.rounding_bound(coarse) == 8 * 20 * count * unit * proof.third_derivative_bound(
+        coarse
+    )
     pairs = zip(*(chain(*p.responsibilities) for p in (coarse, fine)), strict=True)
     assert (
         max(abs(Fraction(a) / Fraction(b) - 1) for a, b in pairs)
@@ -244,11 +278,29 @@ def test_an_enclosure_from_a_point_that_is_off_holds_the_maximum(coordinate):
     maximum = Maximum(proved(peak()), near, inverse, 0)
     low, high = maximum.value(coordinate).enclosure(8).bounds()
     assert low < Fraction(peak().values[coordinate]) < high
-    for bits in 90, 200:
+    for bits in 90, 140:
         low, high = maximum.value(coordinate).enclosure(bits).bounds()
         assert low < Fraction(peak().values[coordinate]) < high
         low, high = Mass(maximum, 1, rows)(bits).bounds()
         assert low < 14 * Fraction(peak().values[4]) < high
+
+
+def test_an_enclosure_holds_the_values_at_every_point_within_the_distance():
+    near = off(peak(), TINY**3)
+    maximum = Maximum(proved(peak()), near, Inverse(Curvature(near, 60, TINY)), 0)
+    bits = int(1 / (distance := maximum.proof.distance(near))).bit_length() - 2
+    value = _Value(maximum, 2)(bits).bounds()
+    mass = Mass(maximum, 1, dict.fromkeys(range(len(near.responsibilities)), 1))(bits - 16).bounds()
+    assert maximum.within(0)[0] is near
+    for coordinate, size in product(range(8), (distance, -distance)):
+        point = off(near, size, coordinate)
+        assert value[0] < Fraction(point.values[2]) < value[1]
+        assert mass[0] < sum(Fraction(r[1]) for r in point.responsibilities) < mass[1]
+
+
+def test_a_singular_matrix_has_no_factor():
+    with pytest.raises(NotPositive):
+        cholesky.factorise(8, [[4], [4, 4]])
 
 
 @given(

@@ -107,7 +107,7 @@ class _Value:
 
     def __call__(self, bits: int) -> Interval:
         point, distance = self.maximum.within(bits)  # exp(distance) < 1 + 2 distance
-        return around(point.values[self.coordinate], UPWARDS.multiply(2, distance), bits + 8)
+        return around(point.values[self.coordinate], UPWARDS.multiply(2, distance), bits + 32)
 
 
 @dataclass(frozen=True)
@@ -155,5 +155,5 @@ class Mass:
         rounding = relative_error(point.digits, 2 * roundings(point.objective))
         error = UPWARDS.fma(2 * slope, distance, UPWARDS.multiply(2, rounding))
         certain, gained, lost = self._parts(point)
-        terms = [around(gained, error, bits + 8), around(lost, error, bits + 8).negated()]
-        return Interval.total([Interval(certain, certain, 0), *terms], bits + 8)
+        terms = [around(gained, error, bits + 32), around(lost, error, bits + 32).negated()]
+        return Interval.total([Interval(certain, certain, 0), *terms], bits + 32)

@@ -44,7 +44,7 @@ def prove(curvature: Curvature, shift: Fraction) -> Proof:
     s = (shift - curvature.error) / Fraction(max(curvature.scales)) ** 2 - rounding_bound(point)
     if s <= 0:
         raise NoProof
-    reach = min(s / (2 * third_derivative_bound(point)), Fraction(1))
+    reach = s / (2 * third_derivative_bound(point))  # under 1, as L bounds the Hessian's entries
     if 2 * gradient_bound(point) / s >= reach:
         raise NoProof
     return Proof(point.values, s, reach)
