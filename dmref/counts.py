@@ -67,11 +67,14 @@ class Counts:
             name, times = Counter(listed).most_common(1)[0]
             if times > 1:
                 raise InvalidValueError(f"categories match by name, but two are named {name!r}")
-        moves = {k: places[name] for k, name in enumerate(own) if name in places}
-        if not drop_new_categories and (new := set().union(*self.rows) - moves.keys()):
+        new_places = {k: places[name] for k, name in enumerate(own) if name in places}
+        new = set() if drop_new_categories else set().union(*self.rows) - new_places.keys()
+        if new:
             absent = places.keys() - set(own)
-            raise InvalidValueError(_about_new([own[k] for k in sorted(new)], absent))
-        rows = tuple({moves[k]: n for k, n in row.items() if k in moves} for row in self.rows)
+            raise InvalidValueError(_new_categories_message([own[k] for k in sorted(new)], absent))
+        rows = tuple(
+            {new_places[k]: n for k, n in row.items() if k in new_places} for row in self.rows
+        )
         return replace(self, rows=rows, categories=len(names), category_names=tuple(names))
 
     def transposed(self) -> Counts:
@@ -86,18 +89,18 @@ class Counts:
         return Counts(tuple(columns), len(self), once, self.category_names, self.sample_names)
 
 
-def _about_new(new: list[str], absent: set[str]) -> str:
-    """A name may only be spelled another way, as when R turns g__A;b into g__A.b."""
-    lack = f"the model or the other data lack {listing(new)}"
-    spellings = {_letters(name): name for name in sorted(absent)}
+def _new_categories_message(new: list[str], absent: set[str]) -> str:
+    """The refusal. It points out a name that is only respelled, as R turns g__A;b into g__A.b."""
+    message = f"the model or the other data message {listing(new)}"
+    spellings = {_letters_only(name): name for name in sorted(absent)}
     for name in new:
-        if other := spellings.get(_letters(name)):
-            lack += f" (if {name!r} is their {other!r}, spell the two alike)"
+        if other := spellings.get(_letters_only(name)):
+            message += f" (if {name!r} is their {other!r}, spell the two alike)"
             break
-    return f"{lack}; pass --drop-new-categories to leave out what is new"
+    return f"{message}; pass --drop-new-categories to leave out what is new"
 
 
-def _letters(name: str) -> str:
+def _letters_only(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name)).casefold()
 
 
@@ -120,7 +123,7 @@ def as_counts(
     """
     if categories is not None:
         categories = natural(categories, "categories")
-    counts = rows if isinstance(rows, Counts) else _converted(rows, categories)
+    counts = rows if isinstance(rows, Counts) else _from_container(rows, categories)
     if categories not in (None, counts.categories):
         counts = _resized(counts, categories or 0)
     if frequencies is None:
@@ -132,27 +135,27 @@ def as_counts(
 def matched_by_name(
     rows: Any, names: Sequence[str] | None, drop_new_categories: bool = False
 ) -> Any:
-    """Data whose categories have names, in the order of these. Other data are left as they are."""
+    """The rows with their named categories in this order. Data with no names come back as given."""
     if isinstance(rows, Counts) or _is_frame(rows):
         return as_counts(rows).ordered_like(names, drop_new_categories)
     return rows
 
 
-def _converted(data: Any, categories: int | None) -> Counts:
-    """Other libraries' types are known by their methods, so that none need be imported."""
+def _from_container(data: Any, categories: int | None) -> Counts:
+    """The counts in any container. Its type is told by its methods, so nothing is imported."""
     if isinstance(data, str | os.PathLike):
         raise InvalidTypeError(f"rows must be counts, not {quote(data)}; read_counts reads a file")
     if _is_frame(data):
         return _from_frame(data)
     if hasattr(data, "tocoo"):
-        return _checked(_sparse_rows(data), data.shape[1])
+        return _from_rows(_sparse_rows(data), data.shape[1])
     if not (isinstance(data, Sequence | Iterator | ValuesView) or _is_array(data)):
         raise InvalidTypeError(
             f"a {type(data).__name__} does not say whether it lists samples or categories; "
             "give a list, an array or a data frame with a sample in each row"
         )
     rows = as_list(data, "rows")
-    return _checked(rows, _width(rows) if categories is None else categories)
+    return _from_rows(rows, _width(rows) if categories is None else categories)
 
 
 def _is_array(data: Any) -> bool:
@@ -165,15 +168,17 @@ def _is_frame(data: Any) -> bool:
     return bool(is_records) or (hasattr(data, "shape") and hasattr(data, "columns"))
 
 
-def _checked(rows: list[Any], categories: int, names: tuple[str, ...] | None = None) -> Counts:
+def _from_rows(rows: list[Any], categories: int, names: tuple[str, ...] | None = None) -> Counts:
     if not rows or not categories:
         raise InvalidValueError(f"there are no {'categories' if rows else 'rows'}")
     labels = map(quote, names) if names else range(len(rows))
-    checked = (_row(row, categories, f"row {i}") for i, row in zip(labels, rows, strict=True))
+    checked = (
+        _checked_row(row, categories, f"row {i}") for i, row in zip(labels, rows, strict=True)
+    )
     return Counts(tuple(checked), categories, (1,) * len(rows), names)
 
 
-def _row(row: Any, categories: int, name: str) -> dict[int, int]:
+def _checked_row(row: Any, categories: int, name: str) -> dict[int, int]:
     if not isinstance(row, Mapping):
         row = one_each(row, categories, name)
         # Most cells of a large table are 0, and most floats whole: neither needs a Fraction.
@@ -193,7 +198,7 @@ def _width(rows: list[Any]) -> int:
 
 
 def _from_frame(frame: Any) -> Counts:
-    """Column by column, since a float in one column would round the large integers of another."""
+    """A frame's counts, read by column: in a row, one float would round the large integers."""
     index = None
     if hasattr(frame, "itertuples"):  # pandas, which may have two columns of one name
         labels, columns = list(frame.columns), [column for _, column in frame.items()]
@@ -207,7 +212,7 @@ def _from_frame(frame: Any) -> Counts:
     for label, column in zip(labels, values, strict=True):
         if column and not any(isinstance(x, Number) or str(x).isdigit() for x in column):
             raise InvalidValueError(f"column {quote(label)} is not counts; drop it, or index by it")
-    counts = _checked(list(zip(*values, strict=True)), len(labels), index)
+    counts = _from_rows(list(zip(*values, strict=True)), len(labels), index)
     is_numbered = labels == list(range(len(labels)))
     return counts if is_numbered else replace(counts, category_names=tuple(map(str, labels)))
 
@@ -225,10 +230,12 @@ def _sparse_rows(matrix: Any) -> list[dict[int, int]]:
 
 
 def _resized(counts: Counts, categories: int) -> Counts:
-    """The last categories may be added or cut off while they are unused, but none can be named."""
+    """The counts with unused categories cut off at the end, or added if there are no names."""
     names = counts.category_names
-    if (names and len(names) < categories) or any(k >= categories for r in counts.rows for k in r):
+    lacks_names = names and len(names) < categories
+    if lacks_names or any(k >= categories for row in counts.rows for k in row):
         raise InvalidValueError(
             f"the counts have {counts.categories:,} categories, but the model has {categories:,}"
         )
-    return replace(counts, categories=categories, category_names=names and names[:categories])
+    kept_names = names[:categories] if names else names
+    return replace(counts, categories=categories, category_names=kept_names)

@@ -44,3 +44,8 @@ def listing(names: Sequence[str], most: int = 10) -> str:
     """The first few names, for a message."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(repr(name[:100]) for name in names[:most]) + rest
+
+
+def plural(noun: str, number: int) -> str:
+    """The noun in the form that goes with this number, for a message."""
+    return noun if number == 1 else noun + "s"

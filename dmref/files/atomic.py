@@ -21,7 +21,8 @@ def check_writable(path: PathLike) -> None:
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        (probe := _beside(target)).touch(exist_ok=False)
+        probe = _temporary_beside(target)
+        probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:
         raise type(error)(f"cannot write {os.fspath(path)}: {error.strerror}") from None
@@ -51,7 +52,7 @@ def write_together(contents: Mapping[PathLike, bytes]) -> None:
     try:
         for path, content in contents.items():
             target = Path(os.path.realpath(path))  # so that a link stays a link
-            drafts[target] = _beside(target)
+            drafts[target] = _temporary_beside(target)
             with drafts[target].open("xb") as file:
                 if target.exists():
                     shutil.copymode(target, drafts[target])
@@ -65,32 +66,34 @@ def write_together(contents: Mapping[PathLike, bytes]) -> None:
 
 
 def _swap_in(drafts: dict[Path, Path]) -> None:
-    """Two renames are not one step, so the old files of a set all leave before a new one comes.
+    """Rename each draft to its target, and put the old files back if that fails.
 
-    Then even a power cut leaves a file missing, which a reader notices, and never a mixed set.
+    Two renames are not atomic, so all old files of a set are moved away first. Then even a power
+    cut leaves a file missing, which a reader notices, and never a mix of old and new.
     """
-    olds = {target: _beside(target) for target in drafts if len(drafts) > 1 and target.exists()}
+    is_set = len(drafts) > 1
+    backups = {target: _temporary_beside(target) for target in drafts if is_set and target.exists()}
     try:
-        for target, old in olds.items():
-            os.replace(target, old)
+        for target, backup in backups.items():
+            os.replace(target, backup)
         for target, draft in drafts.items():
             os.replace(draft, target)
     except BaseException:
         for target, draft in drafts.items():
-            if len(drafts) > 1 and not draft.exists():
+            if is_set and not draft.exists():
                 target.unlink()
-        for target, old in olds.items():
-            if old.exists():
-                os.replace(old, target)
+        for target, backup in backups.items():
+            if backup.exists():
+                os.replace(backup, target)
         raise
-    for old in olds.values():
-        old.unlink()
+    for backup in backups.values():
+        backup.unlink()
 
 
-def _beside(target: Path) -> Path:
+def _temporary_beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}")
 
 
 def _is_stream(path: PathLike) -> bool:
-    """A pipe or a device, such as /dev/null, which is written to and not replaced."""
+    """Whether it is a pipe or a device, such as /dev/null, which is written to and not replaced."""
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))

@@ -30,26 +30,37 @@ def read_counts(path: PathLike, **options: Any) -> Counts:
 
 
 def read_with_remarks(path: PathLike, options: Options) -> Reading:
+    """The counts with a sample in each row, and remarks on how the file was understood."""
     path = path_text(path)
-    source = load(tenx.matrix_in(path) if os.path.isdir(path) else path, options.encoding, True)
+    if os.path.isdir(path):
+        path = tenx.matrix_in(path)
+    source = load(path, options.encoding, may_be_binary=True)
     if not source.binary and (not source.text or source.text.isspace()):
         raise source.error("is empty")
     options = replace(options, format=options.format or _recognised(source))
-    title, _, read, _, own = _format(options.format, FORMATS)
-    for name, value in vars(options).items():
-        is_idle = value is None or (name == "trials" and value is False)
-        if not is_idle and name not in COMMON_OPTIONS + own:
-            raise source.error(f"--{name.replace('_', '-')} does not apply here ({title})")
-    counts, remarks, samples = read(source, options)
+    format = _format(options.format, FORMATS)
+    _check_options(source, format, options)
+    counts, remarks, samples = format.read(source, options)
     if not (len(counts) and counts.categories):
-        raise source.error(f"has no counts ({title})")
-    if samples := options.samples or samples:
-        counts = counts.transposed() if samples == "columns" else counts
-    remarks = [f"samples in {samples}"] * bool(samples) + [title] * (title != "table") + remarks
+        raise source.error(f"has no counts ({format.title})")
+    if format.title != "table":
+        remarks.insert(0, format.title)
+    samples = options.samples or samples
+    if samples:
+        remarks.insert(0, f"samples in {samples}")
+    if samples == "columns":
+        counts = counts.transposed()
     if options.vocabulary is not None:
         words = load(options.vocabulary, options.encoding)
         counts = vocabulary.named(counts, words, replace(options, samples=samples), remarks)
     return Reading(counts, remarks, samples)
+
+
+def _check_options(source: Source, format: Format, options: Options) -> None:
+    for name, value in vars(options).items():
+        has_no_effect = value is None or (name == "trials" and value is False)
+        if not has_no_effect and name not in COMMON_OPTIONS + format.options:
+            raise source.error(f"--{name.replace('_', '-')} does not apply here ({format.title})")
 
 
 def _recognised(source: Source) -> str:
@@ -77,13 +88,14 @@ def write_counts(counts: object, path: PathLike, format: str = "csv") -> None:
 
 
 def _expanded(counts: Counts) -> Counts:
+    """The same data with each row repeated as often as its frequency says."""
     if (size := sum(counts.frequencies)) > limits.MAX_SAMPLES:
         raise TooLargeError(f"{size:,} rows are past the limit of {limits.MAX_SAMPLES:,} in a file")
 
     def repeated(items: Iterable[Any]) -> tuple[Any, ...]:
         return tuple(chain.from_iterable(map(repeat, items, counts.frequencies)))
 
-    names = counts.sample_names and repeated(counts.sample_names)
+    names = repeated(counts.sample_names) if counts.sample_names else None
     return replace(counts, rows=repeated(counts.rows), frequencies=(1,) * size, sample_names=names)
 
 

@@ -16,6 +16,7 @@ NUMBER_LIKE = re.compile(r"[-+\u2212($€£]?[.,]?\d[\d.,'\u2019\s]*(?:[eE][-+]?
 MISSING = re.compile(r"|n/?a|<na>|nan|null|none|nd|[-+]?inf(inity)?|[-\u2013?.*]+|#\S+[!?a]", re.I)
 
 _SPACERS = "'\u2019 \u00a0\u2009\u202f"
+# A number whose thousands are grouped by any of {0}, and whose decimal mark is {1}.
 _GROUPED = r"[-+]?(?:[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+|\d+)(?:[{1}]\d*)?(?:[eE][-+]?\d+)?"
 STYLES = {
     "point": re.compile(_GROUPED.format("," + _SPACERS, ".")),
@@ -23,8 +24,8 @@ STYLES = {
 }
 
 
-class Parsed(dict[str, Any]):
-    """Each text, parsed when it is first looked up. A large file has few distinct cells."""
+class ParseCache(dict[str, Any]):
+    """A dict that parses each text at its first look-up. A large file has few distinct cells."""
 
     def __init__(self, parse: Callable[[str], Any]) -> None:
         self.parse = parse
@@ -57,7 +58,7 @@ def is_word(cell: str) -> bool:
 def count(plain: str, text: str = "") -> int:
     """The count that a plain decimal spells. An error quotes `text`, the file's own spelling."""
     text = text or plain
-    if len(plain) <= 18 and plain.isascii() and plain.isdigit():
+    if len(plain) <= limits.SAFE_DIGITS and plain.isascii() and plain.isdigit():
         return int(plain)
     if not DECIMAL.fullmatch(plain):
         raise InvalidValueError(f"{quote(text)} is not a count")
@@ -82,7 +83,7 @@ def size(text: str, limit: int, what: str) -> int:
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that these cells prove, if they prove one.
+    """The decimal mark, if some of these cells make sense with only that one.
 
     >>> decimal_mark(["1,200", "3.0"]), decimal_mark(["3,0"]), decimal_mark(["1,200", "3"])
     ('point', 'comma', None)

@@ -67,17 +67,23 @@ class Format(NamedTuple):
     options: tuple[str, ...]  # besides those that every format takes
 
 
-def chosen(source: Source, option: str, parts: Iterable[str], wanted: object) -> str:
+def choose_part(source: Source, option: str, parts: Iterable[str], wanted: object) -> str:
     """The one part of a file to read, such as a sheet: the only one, or the one that is wanted."""
     names = list(dict.fromkeys(parts))
     if not names:
         raise source.error("has no counts")
     if wanted is None and len(names) > 1:
-        ways = [f"--{option}{'=' if n[:1] == '-' else ' '}{shlex.quote(n)}" for n in names[:20]]
+        remedies = [_flag(option, name) for name in names[:20]]
         raise source.error(
             f"has {len(names)} {option}s, which are alternatives and not more samples; "
-            f"pass {', or '.join(ways)}"
+            f"pass {', or '.join(remedies)}"
         )
     if wanted is not None and str(wanted) not in names:
         raise source.error(f"has no {option} {quote(wanted)}, only {listing(names, 20)}")
     return names[0] if wanted is None else str(wanted)
+
+
+def _flag(option: str, value: str) -> str:
+    """The option as it is typed. After a space, a value such as -1 would be taken for a flag."""
+    joint = "=" if value.startswith("-") else " "
+    return f"--{option}{joint}{shlex.quote(value)}"

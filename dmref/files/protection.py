@@ -14,7 +14,7 @@ _replaceable: ContextVar[frozenset[str]] = ContextVar("replaceable", default=fro
 
 
 def identity(file: str | int) -> Identity:
-    """What all the spellings and links of a path, or of a file descriptor, have in common."""
+    """A value that is equal for all the spellings, links and descriptors of one file."""
     try:
         status = os.stat(file)
     except OSError:
@@ -24,7 +24,7 @@ def identity(file: str | int) -> Identity:
 
 @contextmanager
 def protecting_inputs(replaceable: Iterable[str] = ()) -> Iterator[None]:
-    """Within this block, a file that was read can be written only if it is one of these."""
+    """Within this block, a file that was read can be written only if it is `replaceable`."""
     read, allowed = _read.set(set()), _replaceable.set(frozenset(replaceable))
     try:
         yield

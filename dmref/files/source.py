@@ -36,7 +36,7 @@ class Source:
         return (match[0] for match in LINE.finditer(self.text))
 
     def lines(self, comments: str = "#%") -> Iterator[tuple[int, str]]:
-        """Each line that says something, with its number."""
+        """Each line that is neither blank nor a comment, with its number."""
         for number, raw in enumerate(self.raw_lines(), 1):
             if (line := raw.strip()) and line[0] not in comments:
                 yield number, line
@@ -45,14 +45,14 @@ class Source:
         return bool(re.search(pattern, self.text[:100_000], re.IGNORECASE | re.MULTILINE))
 
     def check_rows(self) -> None:
-        """For formats with a sample a line, before any line is parsed."""
+        """Refuse too many lines before any is parsed, in a format with a sample on each line."""
         if self.text.count("\n") > limits.MAX_SAMPLES:
             message = f"has more than the limit of {limits.MAX_SAMPLES:,} lines"
             raise self.error(message, kind=TooLargeError)
 
     @contextmanager
     def parsed_as(self, kind: str, extra: str = "") -> Iterator[None]:
-        """Around another library's reader, which may be missing, and may raise anything."""
+        """Turn any failure of another library's reader, or its absence, into an error of dmref."""
         try:
             yield
         except DmrefError:
@@ -84,10 +84,15 @@ class Source:
         column: int | None = None,
         kind: type[DmrefError] = InvalidValueError,
     ) -> DmrefError:
-        """An error that says where. Given another error, it keeps its words and its kind."""
-        place = self.name + (f", line {line}" if line else "")
-        place += f", column {column}" if column else ""
-        return (type(message) if isinstance(message, DmrefError) else kind)(f"{place}: {message}")
+        """An error that names the place. If `message` is an error, its text and type are kept."""
+        place = self.name
+        if line:
+            place += f", line {line}"
+        if column:
+            place += f", column {column}"
+        if isinstance(message, DmrefError):
+            kind = type(message)
+        return kind(f"{place}: {message}")
 
 
 def path_text(path: PathLike) -> str:

@@ -25,36 +25,37 @@ def _read(source: Source) -> tuple[tuple[str, ...], int | None]:
     if "" in lines:
         raise source.error("is empty, where a category's name is due", lines.index("") + 1)
     # gensim puts the number of documents first, and sorts its lines by word.
-    matches = list(map(NUMBERED.fullmatch, lines[lines[0].isdigit() :]))
+    entries = lines[1:] if lines[0].isdigit() else lines
+    matches = list(map(NUMBERED.fullmatch, entries))
     numbered = sorted((int(match[1]), match[2]) for match in matches if match)
     if not numbered or len(numbered) < len(matches):
         return tuple(lines), None
     first = min(numbered[0][0], 1)
-    for due, (found, _) in enumerate(numbered, first):
-        if found != due:
-            problem = f"lacks the id {due}" if found > due else f"has the id {found} twice"
+    for expected, (found, _) in enumerate(numbered, first):
+        if found != expected:
+            problem = (
+                f"lacks the id {expected}" if found > expected else f"has the id {found} twice"
+            )
             raise source.error(f"{problem}, and each category needs one name")
     return tuple(name for _, name in numbered), first
 
 
 def named(counts: Counts, source: Source, options: Options, remarks: list[str]) -> Counts:
+    """The counts with the names in the vocabulary `source`. Unused names add to `remarks`."""
     names, first = _read(source)
     if options.format in FIRST_ID and options.samples != "columns":
         _check_first_id(counts, source, options, len(names), first)
-    is_open = options.format in CORPORA and options.samples != "columns"
-    is_turned = len(names) == len(counts) != counts.categories and options.format == "mtx"
-    if (
-        is_turned
-        or len(names) < counts.categories
-        or (len(names) > counts.categories and not is_open)
-    ):
+    unused = len(names) - counts.categories
+    allows_unused = options.format in CORPORA and options.samples != "columns"
+    may_be_transposed = options.format == "mtx" and len(names) == len(counts)
+    if unused < 0 or (unused > 0 and (may_be_transposed or not allows_unused)):
         message = f"has {len(names):,} names, but the counts have {counts.categories:,} categories"
         if len(names) == len(counts):
             other = "rows" if options.samples == "columns" else "columns"
             message += f"; pass --samples {other} if the samples are in {other}"
         raise source.error(message)
-    if spare := len(names) - counts.categories:
-        remarks.append(f"the last {spare:,} of the vocabulary's names never occur")
+    if unused:
+        remarks.append(f"the last {unused:,} of the vocabulary's names never occur")
     return replace(counts, categories=len(names), category_names=names)
 
 

@@ -73,7 +73,7 @@ def _from_hdf5(source: Source) -> Counts:
 
 def _counts(source: Source, features: list[str], samples: list[str], entries: Entries) -> Counts:
     rows: list[dict[int, int]] = [{} for _ in features]
-    parsed = numerals.Parsed(numerals.count)
+    parsed = numerals.ParseCache(numerals.count)
     for row, column, value in entries:
         i, j = parsed[str(row)], parsed[str(column)]
         if i >= len(features) or j >= len(samples):

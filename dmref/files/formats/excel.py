@@ -6,8 +6,8 @@ from typing import Any
 
 from dmref.files import limits
 from dmref.files.formats import tables
-from dmref.files.numerals import Parsed, is_number
-from dmref.files.options import Format, Options, Reading, chosen
+from dmref.files.numerals import ParseCache, is_number
+from dmref.files.options import Format, Options, Reading, choose_part
 from dmref.files.source import Source
 from dmref.files.table.grid import Row
 
@@ -42,18 +42,18 @@ def _title(source: Source, sheets: list[Any], wanted: str | int | None) -> str:
         ]
     elif wanted not in titles:
         wanted = {str(i): title for i, title in enumerate(titles, 1)}.get(str(wanted), wanted)
-    return chosen(source, "sheet", titles, wanted)
+    return choose_part(source, "sheet", titles, wanted)
 
 
 def _rows(sheet: Any, most: int = limits.MAX_SAMPLES) -> list[Row]:
     sheet.reset_dimensions()  # some programs declare a wrong size
-    stripped, rows = Parsed(str.strip), []
+    stripped, rows = ParseCache(str.strip), []
     for line, values in zip(range(1, most + 1), sheet.iter_rows(values_only=True), strict=False):
         cells = [stripped["" if value is None else str(value)] for value in values]
         if any(cells):
             rows.append(Row(line, cells))
     # A sheet does not store the empty cells at a row's end.
-    width = max((row.reach for row in rows), default=0)
+    width = max((row.used_width for row in rows), default=0)
     return [Row(row.line, (row.cells + [""] * width)[:width]) for row in rows]
 
 

@@ -4,14 +4,14 @@ from itertools import product
 from typing import NamedTuple
 
 from dmref.counts import Counts
-from dmref.errors import DmrefError, quote
+from dmref.errors import DmrefError, plural, quote
 from dmref.files.options import Options
 from dmref.files.table import headings, totals
-from dmref.files.table.columns import References, is_blank, is_distinct, is_text
+from dmref.files.table.columns import ColumnReferences, is_blank, is_distinct, is_text
 from dmref.files.table.grid import unescaped
-from dmref.files.table.headings import says
+from dmref.files.table.headings import matches
 from dmref.files.table.layout import Table
-from dmref.files.table.numbers import MAX_SUSPECTED_NAMES, Cells
+from dmref.files.table.numbers import MAX_CHECKED_NAMES, Cells
 
 
 class Columns(NamedTuple):
@@ -21,49 +21,51 @@ class Columns(NamedTuple):
 
 
 def find(table: Table, options: Options) -> Columns | None:
-    """The three columns, if `--long` gives them, or if the table is long and its headings do."""
+    """The three columns of a long table, from `--long` or the headings; None if it is not long."""
     if options.long is not None:
-        if len(chosen := References(table).columns(options.long)) != 3:
+        if len(chosen := ColumnReferences(table).columns(options.long)) != 3:
             raise table.error("--long takes three columns: sample, category and count", None)
         return Columns(*chosen)
     is_wide = (options.columns, options.frequency, options.trials) != (None, None, None)
-    if is_wide or not 3 <= table.width <= MAX_SUSPECTED_NAMES:
+    if is_wide or not 3 <= table.width <= MAX_CHECKED_NAMES:
         return None
     used = _used_columns(table)
-    labels = [j for j in used if is_text(table, j) or says(table.heading(j), headings.ATTRIBUTES)]
+    labels = [
+        j for j in used if is_text(table, j) or matches(table.heading(j), headings.ATTRIBUTES)
+    ]
     numbers = [j for j in used if j not in labels]
-    samples = [j for j in labels if says(table.heading(j), headings.SAMPLES)]
-    categories = [j for j in labels if says(table.heading(j), headings.CATEGORIES)]
-    named = [j for j in numbers if says(table.heading(j), headings.COUNTS)]
+    samples = [j for j in labels if matches(table.heading(j), headings.SAMPLES)]
+    categories = [j for j in labels if matches(table.heading(j), headings.CATEGORIES)]
+    named = [j for j in numbers if matches(table.heading(j), headings.COUNTS)]
     pairs = [p for p in product(samples, categories) if named == numbers or _repeats(table, p[0])]
     if pairs and (len(numbers) == 1 or named):
         distinct = [pair for pair in pairs if is_distinct(_pairs(table, *pair))]
         columns = Columns(*(distinct or pairs)[0], (named or numbers)[0])
         if len(numbers) > 1 or (len(labels) > 2 and not distinct):
-            raise _question(table, [columns], numbers)
+            raise _ambiguity(table, [columns], numbers)
         return columns
     if len(numbers) != 1 or len(labels) != 2 or not all(_repeats(table, j) for j in labels):
         return None
     orders = [Columns(labels[0], labels[1], numbers[0]), Columns(labels[1], labels[0], numbers[0])]
     fitting = [c for c in orders if c.sample not in categories and c.category not in samples]
     if len(fitting) != 1:
-        raise _question(table, orders, numbers)
+        raise _ambiguity(table, orders, numbers)
     return fitting[0]
 
 
 def check_not_long(table: Table, columns: list[int], has_one_count: bool) -> None:
-    """Three columns, where the first two take each pair of values once, may be a long table too."""
+    """Stop if a table of three columns may be long: its first two have each pair of values once."""
     if table.width > 4 or len(used := _used_columns(table)) != 3 or len(table.body) < 4:
         return
     pairs = _pairs(table, *used[:2])
     if not (is_distinct(pairs) and _repeats(table, used[0]) and _repeats(table, used[1])):
         return
     in_order = sorted(pairs, key=lambda pair: [(len(cell), cell) for cell in pair])
-    is_listed = table.header is None and len(pairs) >= 6 and pairs == in_order
+    is_sorted = table.header is None and len(pairs) >= 6 and pairs == in_order
     last = table.heading(used[2])
-    is_named = says(last, headings.COUNTS) and not says(last, headings.TRIALS)
-    if has_one_count or is_listed or is_named:
-        raise _question(table, [Columns(*used)], columns)
+    is_named = matches(last, headings.COUNTS) and not matches(last, headings.TRIALS)
+    if has_one_count or is_sorted or is_named:
+        raise _ambiguity(table, [Columns(*used)], columns)
 
 
 def _used_columns(table: Table) -> list[int]:
@@ -78,22 +80,23 @@ def _pairs(table: Table, first: int, second: int) -> list[tuple[str, str]]:
     return [(row.cells[first], row.cells[second]) for row in table.body]
 
 
-def _question(table: Table, choices: list[Columns], numbers: list[int]) -> DmrefError:
-    find = References(table)
-    ways = [
-        f"--long {','.join(map(find.spelled, columns))} to add up the counts of each sample in "
-        f"column {table.name(columns.sample)} and category in column {table.name(columns.category)}"
+def _ambiguity(table: Table, choices: list[Columns], numbers: list[int]) -> DmrefError:
+    references = ColumnReferences(table)
+    remedies = [
+        f"--long {','.join(map(references.spell, columns))} to add up the counts of each "
+        f"sample in column {table.name(columns.sample)} "
+        f"and category in column {table.name(columns.category)}"
         for columns in choices
     ]
     if len(numbers) > 1:
-        ways.append(f"--columns {find.spelled_ranges(numbers)} if each row is a sample")
+        remedies.append(f"--columns {references.spell_ranges(numbers)} if each row is a sample")
     return table.error(
-        f"may be a long table, with one count a row; pass {', or '.join(ways)}", None
+        f"may be a long table, with one count a row; pass {', or '.join(remedies)}", None
     )
 
 
 def read(table: Table, columns: Columns, options: Options) -> Counts:
-    """Samples and categories come in the order of their first rows. Repeated pairs add up."""
+    """The counts, with samples and categories in order of appearance. Repeated pairs add up."""
     for column in columns[:2]:
         _drop_totals(table, column, options)
     rows: dict[str, dict[int, int]] = {}
@@ -109,16 +112,16 @@ def read(table: Table, columns: Columns, options: Options) -> Counts:
             row[k] = row.get(k, 0) + count
     table.remarks.append(f"long table with samples in column {table.name(columns.sample)}")
     if repeated := len(counts) - len(set(_pairs(table, *columns[:2]))):
-        table.remarks.append(f"added up {repeated:,} repeated pair{'s' * (repeated > 1)}")
+        table.remarks.append(f"added up {repeated:,} repeated {plural('pair', repeated)}")
     samples, categories = (tuple(map(unescaped, names)) for names in (rows, places))
     return Counts(tuple(rows.values()), len(places), (1,) * len(rows), samples, categories)
 
 
 def _drop_totals(table: Table, column: int, options: Options) -> None:
     names = dict.fromkeys(table.column(column))
-    if options.totals == "keep" or len(names) > MAX_SUSPECTED_NAMES:
+    if options.totals == "keep" or len(names) > MAX_CHECKED_NAMES:
         return
-    for name in (name for name in names if says(name, headings.TOTALS)):
+    for name in (name for name in names if matches(name, headings.TOTALS)):
         first = next(row for row in table.body if row.cells[column] == name)
         totals.drop(table, options, first, None, f"is named {quote(name)}")
         table.body[:] = [row for row in table.body if row.cells[column] != name]

@@ -10,7 +10,7 @@ from itertools import islice
 from dmref.counts import Counts
 from dmref.errors import quote
 from dmref.files.formats.tables import dense_text, sample_names
-from dmref.files.options import Format, Options, Reading, chosen
+from dmref.files.options import Format, Options, Reading, choose_part
 from dmref.files.source import Source
 from dmref.files.table import grid
 from dmref.files.table.grid import Row, unescaped
@@ -18,42 +18,50 @@ from dmref.files.table.layout import Table
 from dmref.files.table.numbers import Cells
 
 HEADER = r'^[ \t"]*label[\s",;]+group[\s",;]+num[ _]?(?:otus|rareotus|asvs|phylos)\b'
-LEADING = 3
+LEADING_COLUMNS = 3
 
 
 def _recognises(source: Source) -> bool:
-    """By its header; or, with none, because each row's third cell says how many follow it."""
+    """Whether the file has mothur's header, or each row's third cell says how many follow it."""
     if source.has_near_start(HEADER):
         return True
     lines = (line for _, line in islice(source.lines(), 20))
     rows = [re.split("\t" if "\t" in line else "[ ,;]+", line) for line in lines]
-    if not rows or not all(row[2:3] == [str(len(row) - LEADING)] and row[4:] for row in rows):
+    if not rows or not all(
+        row[2:3] == [str(len(row) - LEADING_COLUMNS)] and len(row) > 4 for row in rows
+    ):
         return False
     # Counts too may have a constant third column, but then no label stands in the first.
     has_words = not all("".join(row[:2]).isdigit() for row in rows)
-    return has_words or len(rows) > 1 == len({row[0] for row in rows})
+    has_one_label = len(rows) > 1 and len({row[0] for row in rows}) == 1
+    return has_words or has_one_label
 
 
 def _read(source: Source, options: Options) -> Reading:
-    mark = grid.separator(source)
-    rows = [row for row in grid.split(source, mark) if not row.is_comment]
+    delimiter = grid.find_delimiter(source)
+    rows = [row for row in grid.split(source, delimiter) if not row.is_comment]
     start = next((i + 1 for i, row in enumerate(rows) if _is_header(row)), 0)
     body = [row for row in rows[start:] if not _is_header(row)]
-    label = chosen(source, "label", [row.cells[0] for row in body], options.label)
+    label = choose_part(source, "label", [row.cells[0] for row in body], options.label)
     body = [row for row in body if row.cells[0] == label]
-    if short := next((row for row in body if row.reach <= LEADING), None):
-        raise source.error("needs a label, a group, numOtus and counts", short.line, short.reach)
+    if short := next((row for row in body if row.used_width <= LEADING_COLUMNS), None):
+        raise source.error(
+            "needs a label, a group, numOtus and counts", short.line, short.used_width
+        )
     header = next((r for r in reversed(rows) if _is_header(r) and r.line < body[0].line), None)
-    table = Table(source, mark, header, body)
+    table = Table(source, delimiter, header, body)
     widths = Cells(table, [2], options).column(2)
-    end = LEADING + widths[0]
+    end = LEADING_COLUMNS + widths[0]
     for row, width in zip(body, widths, strict=True):
-        if width != widths[0] or not row.reach <= end <= len(row.cells):
-            message = f"the row is ragged: numOtus is {width:,} and it has {row.reach - LEADING:,}"
-            message += f" counts, where label {quote(label)} has {widths[0]:,}"
-            raise source.error(message, row.line, min(row.reach, end) + 1)
-    counts = Cells(table, range(LEADING, end), options).rows(range(LEADING, end))
-    headings = header.cells[LEADING:end] if header else []
+        if width != widths[0] or not row.used_width <= end <= len(row.cells):
+            message = (
+                f"the row is ragged: numOtus is {width:,} and it has "
+                f"{row.used_width - LEADING_COLUMNS:,} counts, "
+                f"where label {quote(label)} has {widths[0]:,}"
+            )
+            raise source.error(message, row.line, min(row.used_width, end) + 1)
+    counts = Cells(table, range(LEADING_COLUMNS, end), options).rows(range(LEADING_COLUMNS, end))
+    headings = header.cells[LEADING_COLUMNS:end] if header else []
     names = tuple(map(unescaped, headings)) if len(headings) == widths[0] else None
     groups = tuple(map(unescaped, table.column(1)))
     return Reading(replace(counts, sample_names=groups, category_names=names), [f"label {label}"])

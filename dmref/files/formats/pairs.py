@@ -27,14 +27,16 @@ def _recognises(format: str, source: Source) -> bool:
 def _read(source: Source, options: Options) -> Reading:
     source.check_rows()
     first_id = FIRST_ID[str(options.format)] if options.first_id is None else options.first_id
-    pairs, rows = numerals.Parsed(partial(_pair, first_id)), []
-    skipped = int(options.format == "ldac")
+    pairs, rows = numerals.ParseCache(partial(_pair, first_id)), []
+    is_ldac = options.format == "ldac"
     for number, line in source.lines():
         words = line.split()
-        if skipped and (declared := words.pop(0)) != str(len(words)):
-            message = f"LDA-C starts a line with its number of pairs, here {len(words)}, not "
-            raise source.error(message + quote(declared), number, 1)
-        rows.append(_row(pairs.each(words, source, number, 1 + skipped)))
+        if is_ldac:
+            declared = words.pop(0)
+            if declared != str(len(words)):
+                message = f"LDA-C starts a line with its number of pairs, here {len(words)}, not "
+                raise source.error(message + quote(declared), number, 1)
+        rows.append(_row(pairs.each(words, source, number, start=2 if is_ldac else 1)))
     categories = 1 + max((category for category, _ in pairs.values()), default=-1)
     return Reading(Counts(tuple(rows), categories, (1,) * len(rows)), [f"ids from {first_id}"])
 
@@ -50,7 +52,7 @@ def _pair(first_id: int, pair: str) -> tuple[int, int]:
 
 
 def _row(pairs: list[tuple[int, int]]) -> dict[int, int]:
-    """A category that is listed twice adds up."""
+    """The row of these pairs, in which a category that is listed twice adds up."""
     row: dict[int, int] = {}
     for category, count in pairs:
         if count:

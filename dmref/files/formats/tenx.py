@@ -14,7 +14,7 @@ from pathlib import Path
 from dmref.counts import Counts
 from dmref.errors import InvalidValueError, listing
 from dmref.files.formats import triples
-from dmref.files.options import Format, Options, Reading, chosen
+from dmref.files.options import Format, Options, Reading, choose_part
 from dmref.files.source import Source, load
 
 MATRIX = re.compile(r"(.*)matrix\.mtx(?:\.gz)?", re.DOTALL)
@@ -45,15 +45,15 @@ def side_files(matrix: str) -> dict[str, str]:
 
 
 def _recognises(source: Source) -> bool:
-    return triples.is_mtx(source) and (_is_marked(source) or _may_be_unmarked(source))
+    return triples.is_mtx(source) and (_has_10x_metadata(source) or _looks_like_10x(source))
 
 
-def _is_marked(source: Source) -> bool:
+def _has_10x_metadata(source: Source) -> bool:
     return bool(side_files(source.name)) or source.has_near_start("^%+metadata_json")
 
 
-def _may_be_unmarked(source: Source) -> bool:
-    """Cell Ranger 2 and STARsolo leave no mark but the name, and entries in order of column."""
+def _looks_like_10x(source: Source) -> bool:
+    """Whether it has the name, and the order by column, that Cell Ranger 2 and STARsolo give it."""
     entries = [line.split() for _, line in islice(source.lines(), 1, 20_000)]
     if not MATRIX.fullmatch(source.name) or any(len(entry) != 3 for entry in entries):
         return False
@@ -62,7 +62,7 @@ def _may_be_unmarked(source: Source) -> bool:
 
 
 def _read(source: Source, options: Options) -> Reading:
-    if options.samples is None and not _is_marked(source) and _may_be_unmarked(source):
+    if options.samples is None and not _has_10x_metadata(source) and _looks_like_10x(source):
         raise source.error(
             "may be a 10x matrix of genes by cells, away from its barcodes.tsv; pass "
             "--samples columns if each column is a sample, or --samples rows if each row is one"
@@ -78,20 +78,21 @@ def _read(source: Source, options: Options) -> Reading:
     )
 
 
-def _lines(path: str, due: int, axis: str, options: Options) -> list[list[str]]:
+def _lines(path: str, expected: int, axis: str, options: Options) -> list[list[str]]:
     source = load(path, options.encoding)
     lines = [line.split("\t") for _, line in source.lines(comments="")]
-    if len(lines) != due:
-        raise source.error(f"has {len(lines):,} names, but the matrix has {due:,} {axis}")
+    if len(lines) != expected:
+        raise source.error(f"has {len(lines):,} names, but the matrix has {expected:,} {axis}")
     return lines
 
 
 def _with_features(
     source: Source, counts: Counts, features: list[list[str]], options: Options
 ) -> Reading:
-    """A feature has an id, a symbol and a type. Genes and antibodies are separate data sets."""
-    types = [cells[2] if cells[2:] else "Gene Expression" for cells in features]
-    label = chosen(source, "label", types, options.label)
+    """The rows of one type of feature, such as genes, named by symbol, or by id where two tie."""
+    # A feature's cells are its id, its symbol and its type. The last two may be missing.
+    types = [cells[2] if len(cells) > 2 else "Gene Expression" for cells in features]
+    label = choose_part(source, "label", types, options.label)
     kept = [i for i, kind in enumerate(types) if kind == label]
     symbols = [features[i][:2][-1] for i in kept]
     uses = Counter(symbols)

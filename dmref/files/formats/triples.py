@@ -26,7 +26,8 @@ BANNER = re.compile(
 
 
 def _is_uci(source: Source) -> bool:
-    widths = [len(line.split()) * line[0].isdigit() for _, line in islice(source.lines(), 4)]
+    lines = [line for _, line in islice(source.lines(), 4)]
+    widths = [len(line.split()) for line in lines if line[0].isdigit()]
     return widths == [1, 1, 1, 3] and not source.has_near_start("[,;]")
 
 
@@ -73,7 +74,7 @@ def _shape(source: Source, lines: list[tuple[int, str]], length: int) -> list[in
 
 
 def _with_places(lines: Lines, height: int, symmetric: bool) -> Lines:
-    """A dense array lists its counts column by column, from the diagonal if it is symmetric."""
+    """A dense array's lines as triples. It runs by column, from the diagonal if it is symmetric."""
     row = column = 1
     for number, line in lines:
         yield number, f"{row} {column} {line}"
@@ -87,7 +88,8 @@ def _entries(
     source: Source, lines: Lines, shape: list[int], first_id: int | None, symmetric: bool
 ) -> Counts:
     height, width, declared = shape
-    first, parsed = 1 if first_id is None else first_id, numerals.Parsed(numerals.count)
+    first = 1 if first_id is None else first_id
+    parsed = numerals.ParseCache(numerals.count)
     rows: defaultdict[int, dict[int, int]] = defaultdict(dict)
     found = 0
     for number, line in lines:
@@ -95,9 +97,10 @@ def _entries(
             message = f"has {len(words)} numbers, not 3: a row, a column and a count"
             raise source.error(message, number, min(len(words), 3) + 1)
         i, j, count = parsed.each(words, source, number)
-        i, j, found = i - first, j - first, found + 1
+        i, j = i - first, j - first
+        found += 1
         if not (0 <= i < height and 0 <= j < width):
-            hint = "; if ids start at 0, pass --first-id 0" * (min(i, j) < 0)
+            hint = "; if ids start at 0, pass --first-id 0" if min(i, j) < 0 else ""
             message = f"{quote(line)} is outside {height:,} x {width:,}, numbered from {first}"
             raise source.error(message + hint, number, 2 if 0 <= i < height else 1)
         if count:
@@ -110,8 +113,10 @@ def _entries(
     return Counts(tuple(rows.get(i, empty) for i in range(height)), width, (1,) * height)
 
 
-def _write(banner: str, mark: str, counts: Counts) -> str:
-    shape = mark.join(str(n) for n in (len(counts), counts.categories, sum(map(len, counts.rows))))
+def _write(banner: str, delimiter: str, counts: Counts) -> str:
+    shape = delimiter.join(
+        str(n) for n in (len(counts), counts.categories, sum(map(len, counts.rows)))
+    )
     rows = enumerate(counts.rows, 1)
     entries = (f"{i} {k + 1} {count}\n" for i, row in rows for k, count in sorted(row.items()))
     return f"{banner}{shape}\n{''.join(entries)}"

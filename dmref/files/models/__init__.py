@@ -32,14 +32,14 @@ def read_mixture(path: PathLike) -> DirichletMixture:
 
 
 def read_model(path: PathLike) -> Model:
-    """The same, with the settings that it was fitted under where they are known."""
+    """The mixture at this path, with the settings that it was fitted under if they are known."""
     path = path_text(path)
     prefix = prefix_of(path)
     pair = [_or_gzipped(prefix + suffix, path) for suffix in PAIR]
-    # The corpus `ap` and its model `ap.lambda` may share a name.
-    if not (path.endswith(EASEL) and os.path.exists(path)) and (
-        prefix != path or any(map(os.path.exists, pair))
-    ):
+    is_easel = path.endswith(EASEL) and os.path.exists(path)
+    # The pair comes first, since a corpus `ap` and its model `ap.lambda` may share a name.
+    is_pair = prefix != path or any(map(os.path.exists, pair))
+    if is_pair and not is_easel:
         sources = list(map(load, pair))
         mixture = formats.read_pair(*sources)
     elif path == "-" or os.path.exists(path):
@@ -66,12 +66,16 @@ def write_mixture(
     written in full, and any other to at least 40 digits. The categories' names, which are by
     default the mixture's own, and the settings go into files beside the model.
     """
-    if digits is not None and not (digits := natural(digits, "digits")):
+    if digits is not None:
+        digits = natural(digits, "digits")
+    if digits == 0:
         raise InvalidValueError("digits must be at least 1, not 0")
     prefix = path_text(prefix)
     names = (mixture if names is None else mixture.named(names)).category_names
-    write = formats.easel_texts if prefix.endswith(EASEL) else formats.pair_texts
-    numbers = write(mixture, digits)
+    if prefix.endswith(EASEL):
+        numbers = formats.easel_texts(mixture, digits)
+    else:
+        numbers = formats.pair_texts(mixture, digits)
     texts = dict(zip(main_files(prefix), numbers, strict=True))
     texts |= side_files.texts(prefix, numbers, names, settings)
     write_together({path: text.encode() for path, text in texts.items()})
@@ -97,6 +101,7 @@ def files_read(path: str) -> list[str]:
 
 
 def _or_gzipped(path: str, named: str) -> str:
+    """The gzipped file, if there is one and the user named one or there is no plain file."""
     packed = path + ".gz"
     wanted = named.endswith(".gz") or not os.path.exists(path)
     return packed if wanted and os.path.exists(packed) else path

@@ -34,7 +34,7 @@ def read_single_file(source: Source) -> DirichletMixture:
 
 
 def _read_easel(source: Source) -> DirichletMixture:
-    """K and M, then a weight and K alphas M times. Line breaks mean nothing, and # comments."""
+    """The mixture in Easel's format: K and M, then M times a weight and K alphas, on any lines."""
     lines = [(number, line.partition("#")[0]) for number, line in source.lines()]
     if not re.match(r"[0-9]{1,9}\s+[0-9]{1,9}\s", " ".join(line for _, line in lines)):
         raise source.error(
@@ -80,7 +80,7 @@ def _read_sam(source: Source) -> DirichletMixture:
 def _numbers(
     source: Source, number: int, line: str, expected: int | None = None, why: str = ""
 ) -> list[Fraction]:
-    values = numerals.Parsed(_parameter).each(line.split(), source, number)
+    values = numerals.ParseCache(_parameter).each(line.split(), source, number)
     if expected not in (None, len(values)):
         raise source.error(f"has {len(values)} numbers, not {expected}: {why}", number)
     return values
@@ -118,12 +118,14 @@ def _lines(rows: Iterable[Iterable[Fraction]], digits: int | None) -> str:
 
 
 def _decimal_text(value: Fraction, digits: int | None) -> str:
-    top, bottom = value.as_integer_ratio()
+    numerator, denominator = value.as_integer_ratio()
     if digits is None:
         # The decimal ends if the denominator divides a power of ten, and then within `places`.
-        places = bottom.bit_length()
-        ends = pow(10, places, bottom) == 0
-        digits = top.bit_length() + places if ends else max(REPEATING_DIGITS, places // 3 + 2)
+        places = denominator.bit_length()
+        if pow(10, places, denominator) == 0:
+            digits = numerator.bit_length() + places
+        else:
+            digits = max(REPEATING_DIGITS, places // 3 + 2)
     context = decimal_context(digits, ROUND_HALF_EVEN)
-    rounded = context.divide(Decimal(top), Decimal(bottom)).normalize(context)
+    rounded = context.divide(Decimal(numerator), Decimal(denominator)).normalize(context)
     return f"{rounded:f}" if -5 < rounded.adjusted() < 16 else f"{rounded:e}"

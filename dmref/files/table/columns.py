@@ -11,12 +11,14 @@ from dmref.files.numerals import is_number, is_word
 from dmref.files.options import Options
 from dmref.files.table import headings
 from dmref.files.table.grid import SAMPLED_LINES
-from dmref.files.table.headings import CORNERS, NOTES, says
+from dmref.files.table.headings import CORNERS, NOTES, matches
 from dmref.files.table.layout import Table
 
 
 @dataclass
 class Roles:
+    """The columns of a table, by what they hold."""
+
     names: list[int]  # several for an index of several levels
     counts: list[int]
     text: list[int]
@@ -25,23 +27,23 @@ class Roles:
     samples: str  # "rows" or "columns"
 
     @property
-    def fewest(self) -> int:
+    def min_count_columns(self) -> int:
         """How many columns of counts it takes to make a table."""
         return 1 if self.samples == "columns" or self.trials is not None else 2
 
 
-def assign(table: Table, options: Options) -> Roles:
-    find = References(table)
-    frequency = None if options.frequency is None else find.column(options.frequency)
-    trials = find.column(options.trials) if options.trials else None
-    chosen = None if options.columns is None else find.columns(options.columns)
+def assign_roles(table: Table, options: Options) -> Roles:
+    references = ColumnReferences(table)
+    frequency = None if options.frequency is None else references.column(options.frequency)
+    trials = references.column(options.trials) if options.trials else None
+    chosen = None if options.columns is None else references.columns(options.columns)
     taken = {frequency, trials, *(chosen or ())}
     free = [j for j in range(table.width) if j not in taken and not is_blank(table, j)]
     names = _name_columns(table, free, options)
     free = [j for j in free if j not in names]
     text = [j for j in free if is_text(table, j)]
-    is_turned = trials is None and _has_categories_in_rows(table, names, free)
-    samples = options.samples or ("columns" if is_turned else "rows")
+    has_samples_in_columns = trials is None and _has_categories_in_rows(table, names, free)
+    samples = options.samples or ("columns" if has_samples_in_columns else "rows")
     if chosen is not None:
         counts = [j for j in chosen if j not in (frequency, trials)]
         return Roles(names, counts, text, frequency, trials, samples)
@@ -55,6 +57,7 @@ def assign(table: Table, options: Options) -> Roles:
 
 
 def _without(table: Table, columns: list[int], ignored: list[int], what: str) -> list[int]:
+    """The columns that are not ignored. The table gets a remark about those that are."""
     if ignored:
         table.remarks.append(f"ignored {what.format(table.names(ignored))}")
     return sorted(set(columns) - set(ignored))
@@ -63,20 +66,19 @@ def _without(table: Table, columns: list[int], ignored: list[int], what: str) ->
 def is_blank(table: Table, column: int) -> bool:
     if any(row.cells[column] for row in table.body):
         return False
-    return not table.heading(column) or says(table.heading(column), f"{NOTES}|{CORNERS}")
+    return not table.heading(column) or matches(table.heading(column), f"{NOTES}|{CORNERS}")
 
 
 def is_text(table: Table, column: int) -> bool:
-    """Words with no number among them. A column that has both is counts with a typing error."""
+    """Whether a column has words and no number. One that has both is counts with a typing error."""
     heading = table.heading(column)
     if all(map(is_number, table.column(column, 3))):
         return False
     cells = set(table.column(column))
     if any(map(is_number, cells)):
-        return says(heading, NOTES) and any(map(is_word, cells))
-    return any(map(is_word, cells)) and not headings.are_siblings(
-        heading, table.heading(column - 1)
-    )
+        return matches(heading, NOTES) and any(map(is_word, cells))
+    continues_counts = headings.are_siblings(heading, table.heading(column - 1))
+    return any(map(is_word, cells)) and not continues_counts
 
 
 def is_distinct(cells: Sequence[object]) -> bool:
@@ -90,13 +92,15 @@ def _name_columns(table: Table, free: list[int], options: Options) -> list[int]:
     # The index of pandas or R has no heading. If it only numbers the rows, names may follow it.
     first = next((j for j in range(table.width) if not table.lacks_heading(j)), table.width)
     index = [j for j in free if j < first]
-    is_numbering = all(is_number(cell) for j in index for cell in table.column(j, SAMPLED_LINES))
-    if is_numbering and first in free and _holds_names(table, first, options):
-        is_telling = says(table.heading(first), CORNERS) or is_distinct(table.column(first))
-        return [first] if is_telling or not index else index
+    is_numeric_index = all(
+        is_number(cell) for j in index for cell in table.column(j, SAMPLED_LINES)
+    )
+    if is_numeric_index and first in free and _holds_names(table, first, options):
+        is_sure = matches(table.heading(first), CORNERS) or is_distinct(table.column(first))
+        return [first] if is_sure or not index else index
     if index or options.row_names:
         return index or [0]
-    texts = (j for j in free if is_text(table, j) and not says(table.heading(j), NOTES))
+    texts = (j for j in free if is_text(table, j) and not matches(table.heading(j), NOTES))
     return next(([j] for j in texts if is_distinct(table.column(j))), [])
 
 
@@ -104,33 +108,33 @@ def _holds_names(table: Table, column: int, options: Options) -> bool:
     start = table.column(column, SAMPLED_LINES)
     if sum(map(is_word, start)) > sum(map(is_number, start)):
         return True
-    if table.header_may_be_prose or not says(table.heading(column), CORNERS):
+    if table.header_may_be_prose or not matches(table.heading(column), CORNERS):
         return False
     cells = table.column(column)
     return options.columns is not None or is_distinct(cells) or any(map(is_word, cells))
 
 
 def _has_categories_in_rows(table: Table, names: list[int], others: list[int]) -> bool:
-    """The heading over the names says so; or it is just "name", and an id of taxa is beside it."""
+    """Whether the corner names categories, or is "name" with an id of taxa or genes beside it."""
     corner = table.heading(names[0]) if names else ""
-    if says(corner, "name") and others:
-        return says(table.heading(others[0]), headings.CATEGORY_IDS)
-    return says(corner, headings.CATEGORIES)
+    if matches(corner, "name") and others:
+        return matches(table.heading(others[0]), headings.CATEGORY_IDS)
+    return matches(corner, headings.CATEGORIES)
 
 
 def _annotations(table: Table, columns: list[int]) -> list[int]:
     """The columns that describe a gene or taxon, where each of the others is a sample."""
-    titles = set(table.header.cells if table.header else ())
-    meaning = headings.ANNOTATIONS
-    if any(says(title, headings.CHROMOSOME) for title in titles):
-        meaning += f"|{headings.CHROMOSOME}|{headings.POSITIONS}"
+    header = set(table.header.cells if table.header else ())
+    pattern = headings.ANNOTATIONS
+    if any(matches(name, headings.CHROMOSOME) for name in header):
+        pattern += f"|{headings.CHROMOSOME}|{headings.POSITIONS}"
     # Bracken gives each sample two columns, NAME_num and NAME_frac.
-    shares = {title.removesuffix("_num") + "_frac" for title in titles if title.endswith("_num")}
-    return [j for j in columns if table.heading(j) in shares or says(table.heading(j), meaning)]
+    shares = {name.removesuffix("_num") + "_frac" for name in header if name.endswith("_num")}
+    return [j for j in columns if table.heading(j) in shares or matches(table.heading(j), pattern)]
 
 
 def _qiime_metadata(table: Table, columns: list[int]) -> list[int]:
-    """QIIME's table of one taxonomic level has the taxa first, and then the samples' metadata."""
+    """The columns of metadata that follow the taxa in QIIME's table of one taxonomic level."""
     others = beside_taxa(table, columns)
     return others if columns[: len(columns) - len(others)] + others == columns else []
 
@@ -139,7 +143,7 @@ def beside_taxa(table: Table, columns: list[int]) -> list[int]:
     """The columns before and after an unbroken run of taxa that are named by their lineage."""
     taxa = {j for j in columns if headings.is_lineage(table.heading(j))}
     if taxa:
-        taxa |= {j for j in columns if says(table.heading(j), headings.UNASSIGNED)}
+        taxa |= {j for j in columns if matches(table.heading(j), headings.UNASSIGNED)}
     if len(taxa) < 2:
         return []
     first, last = min(taxa), max(taxa)
@@ -147,7 +151,7 @@ def beside_taxa(table: Table, columns: list[int]) -> list[int]:
     return [] if any(first < j < last for j in others) else others
 
 
-class References:
+class ColumnReferences:
     """Reads and writes columns as flags spell them: by name, number or range."""
 
     def __init__(self, table: Table) -> None:
@@ -188,14 +192,15 @@ class References:
         names = f", named {quote(table.header.cells)}" if table.header else ""
         raise table.error(f"has no column {quote(wanted)}, only {first} to {last}{names}", None)
 
-    def spelled(self, column: int) -> str:
+    def spell(self, column: int) -> str:
         """What to type for this column. It needs no quotes in a shell."""
         heading = self.table.heading(column)
         if heading.isidentifier() and len(self.places[_key(heading)]) == 1:
             return heading
         return self._unlike_a_heading(str(self.table.number(column)))
 
-    def spelled_ranges(self, columns: Sequence[int]) -> str:
+    def spell_ranges(self, columns: Sequence[int]) -> str:
+        """What to type for these columns, such as 2-4,7."""
         ranges = []
         for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
             numbers = [self.table.number(column) for _, column in run]
@@ -204,7 +209,7 @@ class References:
         return ",".join(ranges)
 
     def _unlike_a_heading(self, text: str) -> str:
-        """A heading such as 2 or 2-4 would win over the position, but 02 and 02-4 are the same."""
+        """The position with zeros before it, as in 02 or 02-4, if a heading has the same text."""
         while text in self.places:
             text = "0" + text
         return text

@@ -1,4 +1,4 @@
-"""CSV text to rows of cells, and back, in such a way that no name runs as a formula."""
+"""Splitting CSV text into rows of cells, and joining them so that no name runs as a formula."""
 
 import csv
 import io
@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from dmref.files.numerals import DECIMAL, Parsed, is_well_formed
+from dmref.files.numerals import DECIMAL, ParseCache, is_well_formed
 from dmref.files.source import Source
 
-SEPARATORS = ",\t;|"
+DELIMITERS = ",\t;|"
 SAMPLED_LINES, SAMPLED_CHARACTERS = 100, 2_000
 BETWEEN_TABS = re.compile(r"[^,;|\s] *\t *\d+ *(?:\t|$)")
 FORMULA = re.compile(r"'*\s*[-=+@]")
@@ -30,55 +30,59 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
     @property
-    def reach(self) -> int:
+    def used_width(self) -> int:
         """The number of cells up to the last that is filled."""
-        reach = len(self.cells)
-        while not self.cells[reach - 1]:
-            reach -= 1
-        return reach
+        width = len(self.cells)
+        while not self.cells[width - 1]:
+            width -= 1
+        return width
 
 
-def separator(source: Source) -> str:
-    """A tab if numbers stand between tabs, or else what leaves the most digits in numbers."""
+def find_delimiter(source: Source) -> str:
+    """A tab if numbers stand between tabs, or else the delimiter that splits off most digits."""
     lines = [line for _, line in islice(source.lines(comments=""), SAMPLED_LINES)]
-    # Other separators may abound within the cells, as in featureCounts' lists of exons.
+    # Other delimiters may abound within the cells, as in featureCounts' lists of exons.
     if 2 * sum(bool(BETWEEN_TABS.search(line)) for line in lines) >= len(lines):
         return "\t"
-    scores = dict.fromkeys(SEPARATORS + " ", 0)
+    scores = dict.fromkeys(DELIMITERS + " ", 0)
     for line in [line for line in lines if not line.startswith(("# ", "% "))] or lines:
         start = line[:SAMPLED_CHARACTERS]
-        found = {mark: _numeric_length(start, mark) for mark in SEPARATORS}
-        # "Day 1,4,5" has a number between spaces too, but only in a name.
-        for mark, length in found.items():
-            scores[mark] += length
+        found = {delimiter: _numeric_length(start, delimiter) for delimiter in DELIMITERS}
+        for delimiter, length in found.items():
+            scores[delimiter] += length
+        # A space is the last resort: "Day 1,4,5" has a number after one, but only in a name.
         if not any(found.values()):
-            scores[" "] += _numeric_length(start, " ") * (not line.startswith("#"))
+            length = _numeric_length(start, " ")
+            scores[" "] += 0 if line.startswith("#") else length
     return max(scores, key=scores.__getitem__)
 
 
-def _numeric_length(line: str, mark: str) -> int:
-    cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+def _numeric_length(line: str, delimiter: str) -> int:
+    """How many of the line's characters are in numbers, if it is split at this delimiter."""
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return sum(len(cell) for cell in cells if is_well_formed(cell.strip())) if len(cells) > 1 else 0
 
 
-def split(source: Source, mark: str) -> list[Row]:
+def split(source: Source, delimiter: str) -> list[Row]:
     """The rows that are not empty, with no spaces around their cells."""
     source.check_rows()
     pending: list[str] = []  # the lines of the row that is being read
 
     def lines() -> Iterator[str]:
         for raw in source.raw_lines():
-            pending.append(raw.strip().replace("\t", " ") + "\n" if mark == " " else raw)
-            yield pending[-1]
+            text = raw.strip().replace("\t", " ") + "\n" if delimiter == " " else raw
+            pending.append(text)
+            yield text
 
-    stripped = Parsed(str.strip)  # so that equal cells share one string
+    stripped = ParseCache(str.strip)  # so that equal cells share one string
     rows: list[Row] = []
     line = 1
     try:
-        for cells in csv.reader(lines(), delimiter=mark, skipinitialspace=True):
+        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
             if len(pending) > 1:
-                _check_quotes(source, line, cells, mark)
-            if any(cells := list(map(stripped.__getitem__, cells))):
+                _check_quotes(source, line, cells, delimiter)
+            cells = list(map(stripped.__getitem__, cells))
+            if any(cells):
                 quotes = pending[0].count('"') // 2 if pending[0].startswith('"') else 0
                 rows.append(Row(line, cells, quotes))
             line += len(pending)
@@ -88,11 +92,11 @@ def split(source: Source, mark: str) -> list[Row]:
     return rows
 
 
-def _check_quotes(source: Source, line: int, cells: list[str], mark: str) -> None:
-    """A name may hold a line break, but one with a row's worth of cells has swallowed a row."""
+def _check_quotes(source: Source, line: int, cells: list[str], delimiter: str) -> None:
+    """Refuse an unclosed quote, which shows as a cell with a line break and a row of counts."""
     for column, cell in enumerate(cells, 1):
-        has_counts = re.search(rf"{re.escape(mark)}\s*\d", cell)
-        if "\n" in cell and has_counts and cell.count(mark) >= len(cells) - 1:
+        has_counts = re.search(rf"{re.escape(delimiter)}\s*\d", cell)
+        if "\n" in cell and has_counts and cell.count(delimiter) >= len(cells) - 1:
             raise source.error("a quote opens here and is not closed on its line", line, column)
 
 
@@ -111,9 +115,9 @@ def unescaped(name: str) -> str:
     return name[1:] if name.startswith("'") and escaped(name[1:]) == name else name
 
 
-def joined(header: Sequence[object], rows: Iterable[Sequence[object]], mark: str = ",") -> str:
+def joined(header: Sequence[object], rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=mark, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(escaped, header))
     writer.writerows(map(escaped, row) for row in rows)
     return text.getvalue()

@@ -1,6 +1,6 @@
 """What the name of a row or column says about its contents.
 
-Each constant is a pattern for `says`, which ignores case and reads punctuation as a space.
+Each constant is a pattern for `matches`, which ignores case and reads punctuation as a space.
 """
 
 import re
@@ -26,6 +26,7 @@ SAMPLES = (
     r"(?:samples?|sites?|plots?|subjects?|patients?|docs?|documents?|populations?|pop|groups?"
     rf"|litters?|replicates?|obs|observations?|years?|cell|(?:cell )?barcode){_SUFFIX}"
 )
+# The corner is the top left cell of a table, over the row names.
 CORNERS = rf"{CATEGORIES}|{SAMPLES}|(?:rows?|index|id|name){_SUFFIX}|.+ (?:id|no)"
 
 # Headings over numbers that are not counts of a category.
@@ -48,7 +49,7 @@ ANNOTATIONS = (
 )
 CHROMOSOME, POSITIONS = r"chr|chrom|chromosome|seqnames", r"start|end|stop|width"
 
-# Names that give away what they name.
+# Names that show by themselves whether they are of a category or of a sample.
 CATEGORY_NAMES = (
     r"(?:z?otu|asv|denovo|gene|taxon) ?\d+|ens[a-z]*[gt]\d{6,}.*|fbgn\d+|at[1-5]g\d{5}|k\d{5}"
     r"|(?:\w{3} )?mir \d.*|[0-9a-f]{32}|[acgt]{50,}"
@@ -58,6 +59,8 @@ SAMPLE_NAMES = (
     r"|(?:sample|cell|patient|subject|doc) ?(?:\d+|[a-z])|s ?\d+"
 )
 UNASSIGNED = r"unassigned|unclassified|unknown|others?"
+
+# Words that are common in a title, and rare in a header.
 PROSE = r"counts?|table|data|matrix|of|in|the|per|by|for|from|and|with"
 
 # Two outcomes of one trial, so that neither can be the number of trials.
@@ -75,17 +78,17 @@ OUTCOMES = (
 )
 
 
-def says(name: str, meaning: str) -> bool:
-    """Whether a name is one of those above.
+def matches(name: str, pattern: str) -> bool:
+    """Whether a name fits one of the patterns above.
 
-    >>> says("#OTU ID", CATEGORIES), says("Sample_ID", SAMPLES), says("oak", CORNERS)
+    >>> matches("#OTU ID", CATEGORIES), matches("Sample_ID", SAMPLES), matches("oak", CORNERS)
     (True, True, False)
     """
-    return bool(re.fullmatch(meaning, _words(name)))
+    return bool(re.fullmatch(pattern, _words(name)))
 
 
-def most_say(names: Sequence[str], meaning: str) -> bool:
-    return 2 * sum(says(name, meaning) for name in names[:100]) > len(names[:100])
+def most_match(names: Sequence[str], pattern: str) -> bool:
+    return 2 * sum(matches(name, pattern) for name in names[:100]) > len(names[:100])
 
 
 def _words(name: str) -> str:
@@ -116,8 +119,8 @@ def are_opposites(first: str, second: str) -> bool:
     """
     for one, other in ((first, second), (second, first)):
         negation = rf"(?:not?|non|un|in) ?{re.escape(_words(one))}"
-        if one and says(other, negation):
+        if one and matches(other, negation):
             return True
-        if any(says(one, this) and says(other, that) for this, that in OUTCOMES):
+        if any(matches(one, this) and matches(other, that) for this, that in OUTCOMES):
             return True
     return False

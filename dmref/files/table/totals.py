@@ -1,4 +1,7 @@
-"""Totals and numbers of trials, which hold the other counts a second time."""
+"""Totals and numbers of trials, which hold the other counts a second time.
+
+`block` is the list of the columns that most likely hold the counts.
+"""
 
 import re
 from dataclasses import replace
@@ -8,43 +11,47 @@ from dmref.counts import Counts
 from dmref.errors import quote
 from dmref.files.options import Options
 from dmref.files.table import headings
-from dmref.files.table.columns import References, Roles
+from dmref.files.table.columns import ColumnReferences, Roles
 from dmref.files.table.grid import Row
-from dmref.files.table.headings import TOTALS, TRIALS, says
+from dmref.files.table.headings import TOTALS, TRIALS, matches
 from dmref.files.table.layout import Table
-from dmref.files.table.numbers import Cells, suspects
+from dmref.files.table.numbers import Cells, places_to_check
 
 FEW_COLUMNS = 4  # with more than these, a table is seldom one of successes and trials
+MIN_SUM = 10  # a smaller row or column may be the sum of the others by chance
 
 
 def drop_named_rows(table: Table, options: Options) -> None:
+    """Take the rows that are named as totals out of the table."""
+    if options.totals == "keep":
+        return
     body = table.body
-    for i in () if options.totals == "keep" else reversed(suspects(len(body))):
-        names = [cell for cell in (*body[i].cells[:2], body[i].cells[-1]) if says(cell, TOTALS)]
+    for i in reversed(places_to_check(len(body))):
+        names = [cell for cell in (*body[i].cells[:2], body[i].cells[-1]) if matches(cell, TOTALS)]
         if names and len(body) > 1:
             drop(table, options, body.pop(i), None, f"is named {quote(names[0])}")
 
 
 def drop_columns(
-    table: Table, roles: Roles, likely: list[int], cells: Cells, options: Options
+    table: Table, roles: Roles, block: list[int], cells: Cells, options: Options
 ) -> None:
-    """Take the columns that are named as totals, or as trials, out of `roles` and `likely`."""
+    """Take the columns that are named as totals, or as trials, out of `roles` and `block`."""
     if options.totals == "keep" or options.columns is not None:
         return
-    for column in [roles.counts[place] for place in suspects(len(roles.counts))]:
-        heading, ways = table.heading(column), []
-        is_total = says(heading, TOTALS)
-        is_outcome = column in likely and roles.samples == "rows" and roles.trials is None
-        if is_outcome and (is_total or says(heading, TRIALS)):
-            if len(likely) <= 2:
+    for column in [roles.counts[place] for place in places_to_check(len(roles.counts))]:
+        heading, remedies = table.heading(column), []
+        is_total = matches(heading, TOTALS)
+        may_be_trials = column in block and roles.samples == "rows" and roles.trials is None
+        if may_be_trials and (is_total or matches(heading, TRIALS)):
+            if len(block) <= 2:
                 continue  # `check_trials` asks about one of two columns
             if not (is_total and options.totals):
-                ways = _ways_as_trials(table, likely, column, cells)
-            is_total = is_total or bool(ways) or _excess(likely, column, cells)[0] >= 0
+                remedies = _remedies_as_trials(table, block, column, cells)
+            is_total = is_total or bool(remedies) or _excess(block, column, cells)[0] >= 0
         if is_total:
-            drop(table, options, None, column, f"is named {quote(heading)}", ways)
+            drop(table, options, None, column, f"is named {quote(heading)}", remedies)
             roles.counts.remove(column)
-            likely[:] = [j for j in likely if j != column]
+            block[:] = [j for j in block if j != column]
 
 
 def _excess(columns: list[int], column: int, cells: Cells) -> tuple[int, int]:
@@ -54,11 +61,11 @@ def _excess(columns: list[int], column: int, cells: Cells) -> tuple[int, int]:
     return min(excess), max(excess)
 
 
-def _ways_as_trials(table: Table, columns: list[int], column: int, cells: Cells) -> list[str]:
-    """Unless it is the sum of the others, it may be the trials of one that is never above it."""
+def _remedies_as_trials(table: Table, columns: list[int], column: int, cells: Cells) -> list[str]:
+    """The flags that read this column as the trials, one for each column never above it."""
     if len(columns) > FEW_COLUMNS or _excess(columns, column, cells) == (0, 0):
         return []
-    spell, trials = References(table).spelled, cells.column(column)
+    spell, trials = ColumnReferences(table).spell, cells.column(column)
     nearest = sorted(set(columns) - {column}, key=lambda j: (abs(j - column), -j))
     return [
         f"--trials {spell(column)} --columns {spell(j)} if {table.name(j)} counts its successes"
@@ -68,17 +75,17 @@ def _ways_as_trials(table: Table, columns: list[int], column: int, cells: Cells)
 
 
 def drop_sums(
-    table: Table, roles: Roles, likely: list[int], cells: Cells, options: Options
+    table: Table, roles: Roles, block: list[int], cells: Cells, options: Options
 ) -> Counts:
-    """The counts in the likely columns, less a first or last column or row that sums the others."""
-    counts = cells.rows(likely)
+    """The counts in the block, less a first or last column or row that sums the others."""
+    counts = cells.rows(block)
     if options.totals == "keep":
         return counts
-    is_series = headings.are_siblings(table.heading(likely[0]), table.heading(likely[-1]))
-    if not is_series and (place := _summing_column(counts)) is not None:
-        roles.counts.remove(likely[place])
-        drop(table, options, None, likely.pop(place), "is the sum of the others")
-        counts = cells.rows(likely)
+    are_siblings = headings.are_siblings(table.heading(block[0]), table.heading(block[-1]))
+    if not are_siblings and (place := _summing_column(counts)) is not None:
+        roles.counts.remove(block[place])
+        drop(table, options, None, block.pop(place), "is the sum of the others")
+        counts = cells.rows(block)
     if (i := _summing_row(counts)) is not None:
         drop(table, options, table.body.pop(i), None, "is the sum of the others")
         rows = counts.rows[:i] + counts.rows[i + 1 :]
@@ -87,17 +94,20 @@ def drop_sums(
 
 
 def _summing_column(counts: Counts) -> int | None:
+    """The first or last column, if it is the sum of the others, and hardly by chance."""
     for place in (counts.categories - 1, 0):
         own = [row.get(place, 0) for row in counts.rows]
         adds_up = all(2 * n == total for n, total in zip(own, counts.totals, strict=True))
-        if adds_up and len(own) > 1 and sum(own) >= 10 and len(set().union(*counts.rows)) > 2:
+        is_enough_data = len(own) > 1 and sum(own) >= MIN_SUM
+        if adds_up and is_enough_data and len(set().union(*counts.rows)) > 2:
             return place
     return None
 
 
 def _summing_row(counts: Counts) -> int | None:
+    """The first or last row, if it is the sum of the others, and hardly by chance."""
     for i in (len(counts) - 1, 0):
-        is_half = 2 * counts.totals[i] == sum(counts.totals) >= 20
+        is_half = 2 * counts.totals[i] == sum(counts.totals) >= 2 * MIN_SUM
         if is_half and counts.categories > 1 and sum(map(bool, counts.rows)) > 2:
             sums = [sum(column.values()) for column in counts.transposed().rows]
             if all(2 * counts.rows[i].get(k, 0) == total for k, total in enumerate(sums)):
@@ -111,14 +121,14 @@ def drop(
     row: Row | None,
     column: int | None,
     why: str,
-    other_ways: list[str] | None = None,
+    other_remedies: list[str] | None = None,
 ) -> None:
     """Remark that these totals are left out, if `--totals drop` says so, or else stop."""
     if options.totals != "drop":
-        ways = [*(other_ways or ()), "--totals drop to leave it out"]
+        remedies = [*(other_remedies or ()), "--totals drop to leave it out"]
         raise table.error(
             f"this {'row' if row else 'column'} {why}, so it may hold totals; "
-            f"pass {', or '.join(ways)}, or --totals keep if it holds counts",
+            f"pass {', or '.join(remedies)}, or --totals keep if it holds counts",
             row or table.header or table.body[0],
             column,
         )
@@ -131,19 +141,19 @@ def _is_never_below(first: list[int], second: list[int]) -> bool:
 
 
 def check_trials(table: Table, columns: list[int], counts: Counts) -> None:
-    """Of two columns, one that is never below the other may be the number of trials."""
-    titles = list(map(table.heading, columns))
-    are_taxa = any(map(headings.is_lineage, titles))
-    if are_taxa or headings.are_siblings(*titles) or headings.are_opposites(*titles):
+    """Stop if one of two columns is never below the other: it may be the number of trials."""
+    column_names = list(map(table.heading, columns))
+    are_taxa = any(map(headings.is_lineage, column_names))
+    if are_taxa or headings.are_siblings(*column_names) or headings.are_opposites(*column_names):
         return
     values = [[row.get(place, 0) for row in counts.rows] for place in (0, 1)]
-    is_named = [says(title, f"{TRIALS}|{TOTALS}") for title in titles]
+    is_named = [matches(title, f"{TRIALS}|{TOTALS}") for title in column_names]
     for place in (0, 1) if is_named[0] else (1, 0):
-        is_settled = len(set(counts.totals)) == 1 and not is_named[place]
-        if _is_never_below(values[place], values[1 - place]) and not is_settled:
+        has_fixed_total = len(set(counts.totals)) == 1 and not is_named[place]
+        if _is_never_below(values[place], values[1 - place]) and not has_fixed_total:
             raise table.error(
                 f"column {table.name(columns[place])} is never below the other, so it may be the "
-                f"number of trials; pass --trials {References(table).spelled(columns[place])} "
+                f"number of trials; pass --trials {ColumnReferences(table).spell(columns[place])} "
                 "if it is, or --no-trials if the two columns count different outcomes",
                 table.header or table.body[0],
                 columns[place],
@@ -151,12 +161,14 @@ def check_trials(table: Table, columns: list[int], counts: Counts) -> None:
 
 
 def names_as_trials(table: Table, roles: Roles) -> list[str]:
-    """Beside one column of counts, numbers under a heading like "patients" may be the trials."""
+    """The flag that reads the row names as trials, if they can be: "patients" may head either."""
     columns = [table.column(j) for j in (*roles.names[:1], roles.counts[0])]
     if len(columns) < 2 or not all(re.fullmatch("[0-9]{1,18}", c) for c in chain(*columns)):
         return []
-    way = f"--trials {References(table).spelled(roles.names[0])} if that is the number of trials"
-    return [way] if _is_never_below(*(list(map(int, cells)) for cells in columns)) else []
+    remedy = (
+        f"--trials {ColumnReferences(table).spell(roles.names[0])} if that is the number of trials"
+    )
+    return [remedy] if _is_never_below(*(list(map(int, cells)) for cells in columns)) else []
 
 
 def with_failures(table: Table, trials: int, counts: Counts, cells: Cells) -> Counts:
