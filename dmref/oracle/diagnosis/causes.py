@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dmref.errors import DmrefError
-from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.case import BATCH, Case
 from dmref.oracle.diagnosis import editing, hypotheses
 from dmref.oracle.diagnosis.hypotheses import WrongAnswer
 from dmref.oracle.diagnosis.judge import Judge
@@ -27,6 +27,7 @@ class Causes:
     def __init__(self, judge: Judge, outcomes: list[Outcome]) -> None:
         self.judge, self.outcomes, self.dtype = judge, outcomes, judge.settings.domain.dtype
         self._misses: Counter[tuple[str, str]] = Counter()
+        self._few_bits: dict[str, bool] = {}
         self._overflows: dict[str, list[bool]] = {}
 
     def explained(self, failure: Outcome) -> Outcome:
@@ -67,7 +68,8 @@ class Causes:
         else:
             yield self._sparingly(hypotheses.another_formula, wrong)
             yield hypotheses.complement(wrong) or hypotheses.one_minus_share(wrong)
-            yield hypotheses.cancellation(wrong) or hypotheses.few_bits(wrong)
+            yield hypotheses.cancellation(wrong)
+            yield hypotheses.few_bits(wrong) if self._mostly_few_bits(wrong.case.operation) else ""
             yield self._sparingly(hypotheses.rounded_parameters, wrong)
 
     def _sparingly(self, hypothesis: Callable[[WrongAnswer], str], wrong: WrongAnswer) -> str:
@@ -78,12 +80,23 @@ class Causes:
             self._misses[key] += -1 if cause else 1
         return cause
 
+    def _outcomes_of(self, operation: str) -> Iterator[Outcome]:
+        names = operation, operation + BATCH
+        return (outcome for outcome in self.outcomes if outcome.case.operation in names)
+
+    def _mostly_few_bits(self, operation: str) -> bool:
+        """Cancellation also leaves few bits, but only in some answers."""
+        if operation not in self._few_bits:
+            inexact = (each.got for each in self._outcomes_of(operation) if each.problem)
+            short = [hypotheses.has_few_bits(got) for got in inexact if got]
+            self._few_bits[operation] = 2 * sum(short) > len(short)
+        return self._few_bits[operation]
+
     def _gamma_overflows(self, case: Case) -> bool:
         """Whether n! or Gamma(n + A) overflows, and failures start about where it first does."""
         if case.operation not in self._overflows:
-            own = [each for each in self.outcomes if each.case.operation == case.operation]
             verdicts: tuple[list[bool], list[bool]] = [], []
-            for outcome in own:
+            for outcome in self._outcomes_of(case.operation):
                 for just_past, size in zip(verdicts, self._log_gammas(outcome.case), strict=True):
                     if 1 < size < 2:
                         just_past.append(self.judge.fails(outcome))

@@ -24,6 +24,7 @@ ENORMOUS = 10**400  # at so many times alpha, the distribution is the multinomia
 
 OVERFLOW = "overflow, 0/0 or infinity minus infinity along the way"
 CANCELLATION = "cancellation in"
+FLOAT32_INSIDE = "float32 inside"
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,12 @@ class WrongAnswer:
         return float(flattened(answer)[self.entry])
 
     def is_noise_of(self, bound: float) -> bool:
-        """Whether the error is about as large as this bound on rounding, or has left no digits."""
-        return self.gap <= bound and self.gap >= min(LUCKIEST * bound, abs(self.truth) / 100)
+        """Whether the error is within this bound on rounding, and shows a sign of it."""
+        is_about_as_large = self.gap >= LUCKIEST * bound
+        has_no_digits = self.gap >= abs(self.truth) / 100
+        numerator, denominator = self.got.as_integer_ratio()
+        is_coarse = (numerator & -numerator) / denominator >= LUCKIEST * bound  # its last 1 bit
+        return self.gap <= bound and (is_about_as_large or has_no_digits or is_coarse)
 
 
 def out_of_range(wrong: WrongAnswer) -> str:
@@ -115,10 +120,13 @@ def cancellation(wrong: WrongAnswer) -> str:
     return f"{CANCELLATION} log-gamma at large {'n' if n > total else 'alpha'}"
 
 
+def has_few_bits(number: float) -> bool:
+    """Whether it has about the short significand of a float32."""
+    return number != 0 and (math.frexp(number)[0] * 2**32).is_integer()
+
+
 def few_bits(wrong: WrongAnswer) -> str:
-    """The answer has the short significand of a float32, where a double could do much better."""
-    is_short = wrong.got != 0 and (math.frexp(wrong.got)[0] * 2**32).is_integer()
-    return "float32 inside" if is_short and _is_float32_noise(wrong) else ""
+    return FLOAT32_INSIDE if has_few_bits(wrong.got) and _is_float32_noise(wrong) else ""
 
 
 def rounded_parameters(wrong: WrongAnswer) -> str:
@@ -127,7 +135,7 @@ def rounded_parameters(wrong: WrongAnswer) -> str:
         return ""
     narrowed = {name: in_format(value, FLOAT32) for name, value in wrong.case.arguments.items()}
     fits = abs(wrong.got - wrong.truth_with(**narrowed)) < wrong.gap / 100
-    return "float32 inside" if fits and wrong.got else ""
+    return FLOAT32_INSIDE if fits and wrong.got else ""
 
 
 def _is_float32_noise(wrong: WrongAnswer) -> bool:

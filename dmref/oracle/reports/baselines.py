@@ -115,12 +115,13 @@ class Baseline:
         return self.version == 1 and SEVERITIES.get(known.problem, 0) >= SEVERITIES["exception"]
 
     def fixed(self, passes: Iterable[Outcome]) -> list[Outcome]:
-        """Those of the passing outcomes that are on record with a worse grade."""
+        """Those of the passing outcomes that are better than their entries, in grade and error."""
         return [
             outcome
             for outcome in passes
             if (entry := self.failures.get(outcome.case.name))
             if outcome.grade.rank < entry.grade.rank
+            if (outcome.relative_error or 0) <= 0.9 * entry.error  # an entry has two digits
         ]
 
 

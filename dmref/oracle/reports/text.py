@@ -169,7 +169,7 @@ def _baseline(report: Results, verbose: bool) -> Iterator[str]:
         yield f"Fixed: {len(names):,} of the baseline's failures now pass ({listed})."
     if report.new:
         operations = _operations(report.new, WIDTH // 2)
-        yield f"Newly found by the wider check: {len(report.new):,} failures, in {operations}."
+        yield f"Failures newly found by the wider check: {len(report.new):,}, in {operations}."
     if report.maybe_worse:
         yield (
             f"{report.maybe_worse:,} known failures give no answer at all. "
@@ -190,7 +190,7 @@ def _conclusion(report: Results) -> Iterator[str]:
         counts = Counter(outcome.grade for outcome in report.outcomes)
         grades = ", ".join(f"{counts[grade]:,} {grade}" for grade in Grade if counts[grade])
         known = f", beside {len(report.known):,} in the baseline" if report.known else ""
-        new = f", and {len(report.new):,} are newly found" if report.new else ""
+        new = f", with {len(report.new):,} newly found" if report.new else ""
         count = f"{len(report.failures):,} of {len(report.outcomes):,} cases failed{known}{new}"
         verdict = "PASS" if report.ok else "FAIL"
         if report.stopped and not report.failures:

@@ -101,6 +101,14 @@ def test_a_fault_is_not_given_the_cause_that_its_large_inputs_suggest(logpmf):
     assert causes({"logpmf": logpmf}, **options) == {""}
 
 
+def test_the_few_bits_that_a_subtraction_leaves_are_not_taken_for_float32():
+    def mean(alpha, n):
+        first = [n * (a / sum(alpha)) for a in alpha[:-1]]
+        return [*first, n - sum(first)]
+
+    assert causes(mean, quick=True) == {""}
+
+
 def test_integer_overflow_is_found_with_arrays_and_named():
     def mean(alpha, n):
         return n * alpha * sum(alpha) / (sum(alpha) * sum(alpha))

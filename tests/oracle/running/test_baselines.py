@@ -56,6 +56,7 @@ def test_fixed_entries_are_named_and_unasked_ones_are_not(recorded):
     assert [o.case.name for o in report.fixed] == [o.case.name for o in known.known] != []
     assert f"Fixed: {len(report.fixed)} of" in report.text() and not known.fixed
     assert not check(careful, regimes="empty").fixed
+    assert not check(off_by(1e-6), tolerance=1e-3).fixed
 
 
 def test_a_baseline_supplies_its_settings_and_refuses_others(recorded):
@@ -78,7 +79,7 @@ def test_under_an_old_baseline_an_unchanged_target_passes_and_new_failures_are_l
     stored = json.loads(AS_STORED["baseline"].read_text())
     assert report.ok and {o.case.name for o in report.known} == set(stored["failures"])
     assert stored["settings"].items() <= report.as_dict()["settings"].items()
-    assert report.new and f"Newly found by the wider check: {len(report.new):,}" in report.text()
+    assert report.new and f"newly found by the wider check: {len(report.new):,}" in report.text()
 
 
 @pytest.mark.parametrize(
