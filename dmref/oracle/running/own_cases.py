@@ -3,12 +3,12 @@
 import json
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from dmref.counts import as_counts
 from dmref.errors import DmrefError, InvalidTypeError, InvalidValueError, quote
 from dmref.files import read_counts
+from dmref.files.source import load
 from dmref.oracle.cases.case import Case
 from dmref.oracle.data import data_cases
 from dmref.oracle.inputs import given_case
@@ -32,12 +32,12 @@ def input_cases(inputs: Any, settings: Settings) -> list[Case]:
     return cases
 
 
-def _lines(path: Any) -> Iterator[tuple[int, bytes]]:
-    numbered = enumerate(Path(path).read_bytes().splitlines(), 1)
+def _lines(path: Any) -> Iterator[tuple[int, str]]:
+    numbered = enumerate(load(path).text.split("\n"), 1)
     return ((number, line) for number, line in numbered if line.strip())
 
 
-def _request(line: bytes) -> tuple[str, Any]:
+def _request(line: str) -> tuple[str, Any]:
     try:
         arguments = json.loads(line)
         return arguments.pop("op"), arguments

@@ -1,6 +1,7 @@
 """The steps of a check: ask, search, explain, and report."""
 
 import time
+from contextlib import nullcontext
 
 from dmref.oracle.diagnosis.causes import Causes
 from dmref.oracle.diagnosis.findings import findings, unshrunk_findings
@@ -18,7 +19,9 @@ CLIMBING = 0.7  # the share of a search's time, where the rest is for thresholds
 
 def run_check(setup: Setup, only: Pair | None = None) -> Report:
     """The whole check, or the part of it for one operation and regime."""
-    with interrupted_by_signals(), setup.judge() as judge:
+    # A live object leaves no process behind, and one stuck in compiled code would block a handler.
+    signals = nullcontext() if setup.is_live else interrupted_by_signals()
+    with signals, setup.judge() as judge:
         run = _Run(setup, judge, [only] if only else setup.pairs(judge))
         try:
             run.ask()

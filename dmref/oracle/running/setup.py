@@ -54,6 +54,10 @@ class Setup:
         self.data = own["data"]
         self._data_cases: list[Case] | None = None
 
+    @property
+    def is_live(self) -> bool:
+        return self.command is None and not is_path(self.target)
+
     @contextmanager
     def judge(self) -> Iterator[Judge]:
         """Start the target, and stop it when the block ends."""
@@ -104,7 +108,7 @@ class Setup:
 
     def to_accept(self) -> str:
         """How to write the baseline again, with all that this check finds."""
-        if self.command is None and not is_path(self.target):
+        if self.is_live:
             return f"report.write_baseline({self.baseline.path!r})"
         defaults = Settings.from_options({}).as_dict()
         options = self.options | {"arrays": self.given.get("arrays")}
