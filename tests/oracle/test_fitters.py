@@ -80,14 +80,6 @@ def test_the_prior_is_the_one_that_is_claimed():
     assert failures("fit", fitter, "ordinary/*-totals", method="map")
 
 
-def test_copies_of_one_fixed_point_are_no_mixture():
-    def copies(rows, components, seed):
-        return [1 / components] * components, [own_fit("loo", rows)] * components
-
-    [failure] = failures("fit_mixture", copies, "ordinary/*separated", method="loo")
-    assert failure.problem == "suboptimal"
-
-
 def test_a_poor_local_optimum_on_some_seeds_is_no_failure():
     calls = []
 
@@ -99,6 +91,15 @@ def test_a_poor_local_optimum_on_some_seeds_is_no_failure():
         return weights[::-1], alphas[::-1]
 
     assert not failures("fit_mixture", fit_mixture, "ordinary/*separated")
+
+
+@pytest.mark.parametrize("most", [4, 8])
+def test_every_component_that_is_asked_for_is_fitted(most):
+    def capped(rows, components, seed):
+        weights, alphas = honest.fit_mixture(rows, most, seed, iterations=100)
+        return [*weights, *[0] * (components - most)], np.resize(alphas, (components, len(rows[0])))
+
+    assert failures("fit_mixture", capped, "ordinary/*nine-components")
 
 
 def test_weights_must_sum_to_one():

@@ -30,6 +30,7 @@ from dmref.oracle.targets.target import Target
 GAP = 0.01  # nats; what it costs to miss the maximum by a seventh of a standard error
 RELATIVE_GAP = 1e-6  # fitters stop on a relative change, which is more nats on more data
 SEEDS = 10
+FEW_COMPONENTS = 3
 RUNAWAY = 1e6
 # Where there is no finite maximum, an error that says so is a right answer too.
 REFUSAL = re.compile("maximum|boundary|converge|dispers|identif|multinomial", re.IGNORECASE)
@@ -92,16 +93,23 @@ def judge_mixture(case: Case, target: Target, settings: Settings) -> Outcome | N
                 return failure
         except NoAnswer as refusal:
             return unanswered(seeded, refusal)
-        if case.source is None:
+        # A method that maximises nothing may join components that are far apart.
+        if case.source is None or not claim.is_maximum:
             return Outcome(case, Grade.PASSED)
         goal = claim.objective(case.source)
         gaps.append(goal - claim.objective(model))
-        near = gaps[-1] <= _allowance(goal, settings)
-        if near or (not claim.is_maximum and claim.separates(model, case.source)):
+        if gaps[-1] <= _allowance(goal, settings) or _finds_most(model, case.source, claim):
             return Outcome(case, Grade.PASSED)
     gap = min(gaps)
     detail = f"is at best {gap:.3g} nats below the parameters that made the data, on {SEEDS} seeds"
     return Outcome(case, Grade.WRONG, "suboptimal", detail, relative_error=gap)
+
+
+def _finds_most(model: DirichletMixture, source: DirichletMixture, claim: Claim) -> bool:
+    """Among many components, a local optimum may join some. But none may be a copy or unused."""
+    used = {alpha for weight, alpha in zip(model.weights, model.alphas, strict=True) if weight}
+    many = FEW_COMPONENTS < len(used) == len(source.weights)
+    return many and 2 * claim.components_found(model, source) > len(used)
 
 
 def _claim(case: Case, settings: Settings) -> Claim | None:

@@ -50,13 +50,10 @@ class Claim:
         weights = len(self.counts) * _hellinger(model.weights, after.weights)
         return weights + sum(map(mul, rates, alphas))
 
-    def separates(self, model: DirichletMixture, source: DirichletMixture) -> bool:
-        """Whether the model gives most rows of each true component to a component of their own."""
+    def components_found(self, model: DirichletMixture, source: DirichletMixture) -> int:
+        """How many of the model's components have most of the rows of some true component."""
         true, fitted = self._responsibilities(source), self._responsibilities(model)
-        matches = {
-            m for t in true for m, r in enumerate(fitted) if sum(map(mul, t, r)) > MOST * sum(t)
-        }
-        return len(matches) == len(true)
+        return sum(any(sum(map(mul, t, r)) > MOST * sum(t) for t in true) for r in fitted)
 
     def _responsibilities(self, model: DirichletMixture) -> list[list[float]]:
         """For each component, its responsibility for each row."""

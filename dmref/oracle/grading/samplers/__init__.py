@@ -12,24 +12,17 @@ from dmref.oracle.cases.parameters import in_alpha
 from dmref.oracle.cases.samples import SEEDS, sampler_cases
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.operation import Operation, one_by_one
-from dmref.oracle.grading.outcomes import MULTINOMIAL, Outcome, unanswered
-from dmref.oracle.grading.samplers.events import Draws, events
-from dmref.oracle.grading.samplers.evidence import FALSE_ALARMS, Evidence, threshold
-from dmref.oracle.grading.samplers.independence import (
-    at_lags,
-    between_categories,
-    between_draws,
-    flags_of,
-)
+from dmref.oracle.grading.outcomes import Outcome, unanswered
+from dmref.oracle.grading.samplers.evidence import FALSE_ALARMS
 from dmref.oracle.grading.samplers.laws import CountLaw, Law, Row, ShareLaw
 from dmref.oracle.grading.samplers.pace import Work, affordable
+from dmref.oracle.grading.samplers.verdict import underflow, verdict
 from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 
 FEWEST_DRAWS = 160  # a case that asks for fewer is put with more seeds, unless it has many cells
 ENOUGH_CELLS = 50_000
-NO_OVERDISPERSION = 2**100
 SLOW = "slow"  # the problem of a case that passed, but had to be made smaller
 
 
@@ -64,8 +57,11 @@ class Sampler(Operation):
 class _Failure(Exception):
     """A call that failed by itself, with the case that makes just that call."""
 
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
 
-def _judge(case: Case, target: Target, dtype: BinaryFormat) -> Outcome | None:
+
+def _judge(case: Case, target: Target, dtype: BinaryFormat) -> Outcome:
     if case.arguments["size"] == 0:
         return _judge_no_draws(case, target)
     seeds = _seeds(case)
@@ -74,9 +70,8 @@ def _judge(case: Case, target: Target, dtype: BinaryFormat) -> Outcome | None:
         law = _law(asked, dtype)
         rows = [row for seed in seeds for row in _rows(_with(asked, seed=seed), target, law)]
     except _Failure as failure:
-        outcome: Outcome = failure.args[0]
-        return outcome
-    outcome = _judge_draws(asked, rows, law)
+        return failure.outcome
+    outcome = verdict(asked, rows, law)
     slow = outcome.grade is Grade.PASSED and asked.arguments != case.arguments
     return replace(outcome, problem=SLOW) if slow else outcome
 
@@ -138,53 +133,10 @@ def _rows(case: Case, target: Target, law: Law) -> list[Row]:
     rows = list(zip(*[iter(_answer(case, target))] * len(law.alpha), strict=True))
     unused = [k for k, a in enumerate(law.alpha) if not a]
     for row in dict.fromkeys(rows):
-        if not law.is_possible(row) or (
-            unused and any(row[k] > law.dtype.smallest_normal for k in unused)
-        ):
+        stray = unused and max(row[k] for k in unused) > law.dtype.smallest_normal
+        if stray or not law.is_possible(row):
             shown = ", ".join(f"{number:.16g}" for number in row[:8]) + ", ..." * (len(row) > 8)
             detail = f"drew [{shown}], which are not {law.description}"
             detail += ", with 0 where alpha is 0" * bool(unused)
-            raise _Failure(Outcome(case, Grade.WRONG, "impossible", detail, _underflow(law)))
+            raise _Failure(Outcome(case, Grade.WRONG, "impossible", detail, underflow(law)))
     return rows
-
-
-def _judge_draws(case: Case, rows: list[Row], law: Law) -> Outcome:
-    last = len(law.alpha) - 1
-    # A baseline of version 0.1.0 stays true: its cases get only the tests that it made.
-    watched = sorted({0, min(1, last), last}) if case.released else range(last + 1)
-    draws = Draws(rows, law, watched)
-    single = list(events(draws))
-    dependent: list[Evidence] = []
-    if case.released:
-        for flags in flags_of(draws, [0]).values():
-            dependent += at_lags(flags, [1])
-    else:
-        single += between_categories(draws)
-        dependent += between_draws(draws, case.arguments["size"])
-    limit = threshold(len(single) + len(dependent))
-    # By Pinsker's inequality KL >= 2 (s - p)^2, so a share further than this from p is rejected.
-    resolution = min(math.sqrt(limit / (2 * len(rows))), 1.0)
-    if found := _strongest(single, limit) or _strongest(dependent, limit):
-        cause = "draws share their random numbers" if found in dependent else _cause(draws, limit)
-        return Outcome(case, Grade.WRONG, "biased", str(found), cause, resolution=resolution)
-    return Outcome(case, Grade.PASSED, resolution=resolution)
-
-
-def _strongest(evidence: Iterable[Evidence], limit: float) -> Evidence | None:
-    """The evidence that is furthest past the limit, if any is."""
-    past = (each for each in evidence if each.divergence > limit)
-    return max(past, key=lambda each: each.divergence, default=None)
-
-
-def _cause(draws: Draws, limit: float) -> str:
-    law = draws.law
-    if isinstance(law, CountLaw):
-        alpha = [a / law.alpha.total * NO_OVERDISPERSION for a in law.alpha]
-        multinomial = Draws(draws.rows, CountLaw(alpha, law.n, law.dtype), draws.watched)
-        if not _strongest(events(multinomial), limit):
-            return MULTINOMIAL
-    return _underflow(law)
-
-
-def _underflow(law: Law) -> str:
-    return "gamma variates underflow at tiny alpha" if max(law.alpha) < 0.05 else ""
