@@ -18,9 +18,12 @@ def _cases(operation, regime, settings):
 def cases(operation, pattern="*/*", **options):
     """Those whose regime/label matches the pattern."""
     settings, (regimes, labels) = Settings(**options), pattern.split("/")
+    unused = {"method": "ml", "prior": None} | (
+        {"parameters": "alpha"} if "fit" in operation else {}
+    )
     for regime in REGIMES:
         if fnmatch(regime, regimes):
-            found = _cases(operation, regime, replace(settings, method="ml", prior=None))
+            found = _cases(operation, regime, replace(settings, **unused))
             yield from (case for case in found if fnmatch(case.label, labels))
 
 
