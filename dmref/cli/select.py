@@ -1,7 +1,8 @@
 """Fit a range of numbers of components, and compare them.
 
-Laplace (under map), AIC and BIC are better when lower. The held-out log-likelihood is better when
-higher; it is that of the --test rows, or else of a fifth of the rows under a fit to the others.
+Laplace (under map), and AIC and BIC (under ml or map), are better when lower. The held-out
+log-likelihood is better when higher. It is that of the --test rows, or else of a fifth of the rows
+under a fit to the others.
 Ctrl-C reports the fits that are done.
 
 examples:
@@ -19,10 +20,10 @@ from dmref.cli import INTERRUPTED, em_options, paths, reading
 from dmref.cli.report.data import SHOWN_DIGITS
 from dmref.cli.report.layout import show_table, write_records
 from dmref.cli.report.text import STOPS
+from dmref.cli.report.writing import write_model
 from dmref.errors import InvalidValueError, quote
-from dmref.estimation.mixture import Candidate, select
+from dmref.estimation.mixture import Candidate, selection
 from dmref.estimation.mixture.fitting import MAX_COMPONENTS
-from dmref.files import write_mixture
 from dmref.files.models import EASEL, files_written
 from dmref.text import number, setting
 
@@ -34,7 +35,6 @@ HEADINGS = {
     "bic": "BIC",
     "held_out": "held out",
 }
-SIGNS = {"laplace": 1, "aic": 1, "bic": 1, "held_out": -1}  # so that lower is better
 
 
 class _Models(paths.Output):
@@ -79,12 +79,13 @@ def run(arguments: argparse.Namespace) -> int:
     candidates: list[Candidate] = []
     try:
         with em_options.options(arguments) as options:
+            # The table has no parameters in it, so their digits need no proof.
+            found = selection.candidates(counts, sizes, test=test, prove=False, **options)
             for size in sizes:
                 options["progress"].label = f"M = {size}: "
-                candidates += select(counts, [size], test=test, **options)
+                candidates.append(next(found))
                 if prefixes:
-                    fit = candidates[-1].fit
-                    write_mixture(fit.mixture, prefixes[size], names=fit.counts.category_names)
+                    write_model(candidates[-1].fit, prefixes[size])
     except KeyboardInterrupt:
         if not candidates:
             raise
@@ -114,16 +115,14 @@ def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
     digits = max(SHOWN_DIGITS, em_options.digits(arguments))
     table = [_criteria(candidate) for candidate in candidates]
     records = [_record(*pair, digits) for pair in zip(candidates, table, strict=True)]
-    best = {}
-    for key, sign in SIGNS.items():
-        values = [(sign * float(r[key]), r["components"]) for r in records if r[key] is not None]
-        if values and min(values)[0] < float("inf"):
-            best[key] = min(values)[1]
+    best, largest = selection.best(candidates), candidates[-1].components
+    at_end = [key for key in best if best[key] == largest and len(candidates) > 1]
     if arguments.summary:
         write_records(arguments.summary, records)
     method = candidates[0].fit.method
     if arguments.json:
-        print(json.dumps({"method": method, "models": records, "best": best}, indent=2))
+        report = {"method": method, "models": records, "best": best, "best_is_last": at_end}
+        print(json.dumps(report, indent=2))
         return
     keys = [key for key in HEADINGS if any(row[key] is not None for row in table)]
     rows = [["M", *(HEADINGS[key] for key in keys), ""]]
@@ -136,7 +135,10 @@ def _report(candidates: list[Candidate], arguments: argparse.Namespace) -> None:
         notes = [f"strength {record['strength']}"] if record["strength"] else []
         rows.append([str(record["components"]), *cells, ", ".join(notes + record["remarks"])])
     show_table(rows)
-    print(f"\nMethod {method}. * marks the best by each criterion.")
+    print(f"\nMethod {method}. * marks the best by each criterion that is valid for it.")
+    if at_end:
+        names = ", ".join(HEADINGS[key] for key in at_end)
+        print(f"M = {largest} is both the best ({names}) and the last tried: try larger M.")
 
 
 def _record(candidate: Candidate, criteria: dict[str, Real | None], digits: int) -> dict[str, Any]:

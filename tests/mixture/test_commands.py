@@ -122,7 +122,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(jobs):
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     with subprocess.Popen([sys.executable, *words], preexec_fn=heed_ctrl_c, **pipes) as process:
-        next(line for line in process.stderr if line.startswith("attempt"))
+        next(line for line in process.stderr if line.startswith("move"))
         process.send_signal(signal.SIGINT)
         out, err = process.communicate()
     assert process.returncode == 130 and "Traceback" not in err

@@ -1,4 +1,4 @@
-"""`fit_mixture`: search in floats, finish in Decimals, and say how far that got."""
+"""`fit_mixture`: check the options, search for the best optimum, and finish it."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -10,15 +10,22 @@ from dmref.arithmetic import Number, exact, natural
 from dmref.counts import Counts, as_counts, matched_by_name
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError, quote
+from dmref.estimation import single
 from dmref.estimation.mixture.em.arithmetic import FLOATS
 from dmref.estimation.mixture.em.data import Data, distinct_rows
 from dmref.estimation.mixture.em.kernel import Model
-from dmref.estimation.mixture.em.methods import checked_method, checked_mixture, default_method
+from dmref.estimation.mixture.em.methods import (
+    MaximumLikelihood,
+    checked_method,
+    checked_mixture,
+    default_method,
+)
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import HIGHEST, LOWEST
 from dmref.estimation.mixture.optimum.finish import finished
+from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.mixture.result import MixtureFit
-from dmref.estimation.mixture.search.attempts import Effort, Search, usual_effort
+from dmref.estimation.mixture.search.attempts import ONE_RUN, Effort, Search, usual_effort
 from dmref.estimation.mixture.search.strength import choose_strength
 from dmref.estimation.mixture.telling import float_shares
 from dmref.estimation.prior import GammaPrior
@@ -47,7 +54,7 @@ def fit_mixture(
     frequencies: Iterable[int] | None = None,
     prior: GammaPrior | None = None,
     strength: Number | None = None,
-    start: DirichletMixture | None = None,
+    start: DirichletMixture | MixtureFit | None = None,
     seed: int = 0,
     digits: int = DEFAULT_DIGITS,
     iterations: int | None = None,
@@ -58,39 +65,46 @@ def fit_mixture(
     progress: Progress | None = None,
     prove: bool = True,
 ) -> MixtureFit:
-    """A mixture of so many components, fitted by EM until it is stationary to so many digits.
+    """A mixture of so many components, fitted by EM to so many digits.
 
-    The method is "ml", "map", "loo" or "smoothed". By default it is "ml" for one component;
-    for more, "map", or "smoothed" for rows like text. `start` resumes from a model.
-    `iterations` and `epsilon` cut each run short. Starts and moves go to the `executor`.
-    `prove=False` spares the proof of the parameters' digits, and the estimate of their error.
+    The method is "ml", "map", "loo" or "smoothed". By default it is "ml" for one component, and
+    for more it is "map", or "smoothed" for rows like text. `start` resumes from a model, or from a
+    fit with its method and settings. `iterations` and `epsilon` cut each run short. Starts and
+    moves go to the `executor`. `prove=False` spares the proof of the parameters' digits.
 
     >>> result = fit_mixture([[9, 1], [8, 2], [9, 1], [1, 9], [0, 10]], 2)
     >>> result.method, result.stopped, [f"{float(w):.2f}" for w in result.mixture.weights]
     ('map', 'converged', ['0.60', '0.40'])
     """
+    if isinstance(start, MixtureFit):
+        method, prior, strength = _inherited(start, method, prior, strength)
+        start = start.mixture
     if start is not None:
         rows = matched_by_name(rows, checked_mixture(start).category_names)
     counts = as_counts(rows, frequencies, None if start is None else start.categories)
     components, seed = _components(components, start, counts), natural(seed, "the seed")
-    data = distinct_rows(counts)
     if method is None:
-        plain = components == 1 and prior is None and strength is None
-        method = "ml" if plain else default_method(data, prior, strength)
+        is_plain = components == 1 and prior is None and strength is None
+        method = MaximumLikelihood.name if is_plain else default_method(counts, prior, strength)
     settings = checked_method(method, prior, strength)
     digits = _within(digits, "digits", 1, MAX_DIGITS)
     limits = _limits(iterations, epsilon, digits)
-    cut_short = iterations is not None or epsilon is not None
-    usual = (1, 0) if cut_short or start else usual_effort(data, components)
-    starts = _within(usual[0] if starts is None else starts, "starts", 1, MAX_ATTEMPTS)
-    moves = _within(usual[1] if moves is None else moves, "moves", 0, MAX_ATTEMPTS)
-    monitor = _Monitor(data, progress)
+    is_cut_short = iterations is not None or epsilon is not None
+    effort = checked_effort(starts, moves, ONE_RUN)
+    if components == 1 and settings.finds_maximum and not is_cut_short:
+        return from_single(
+            single.fit(counts, prior=settings.prior, progress=progress), counts, digits
+        )
+    data = distinct_rows(counts)
+    if not is_cut_short and not start:
+        effort = checked_effort(starts, moves, usual_effort(data, components))
+    monitor, given = _Monitor(data, progress), _in_floats(start, data) if start else None
     try:
         if settings.setting == "strength" and strength is None:
             monitor.observer("choosing the strength")
             settings = choose_strength(data, components)
         search = Search(data, settings, components, seed, limits)
-        run = search.best(Effort(starts, moves), monitor.observer, executor, _working(start, data))
+        run = search.best(effort, monitor.observer, executor, given)
         observer = monitor.observer("converging")
         return finished(counts, data, run, digits, limits, observer, monitor.offset, prove)
     except KeyboardInterrupt:
@@ -99,6 +113,22 @@ def fit_mixture(
         run = monitor.best._replace(stopped="interrupted")
         kept = finished(counts, data, run, digits, limits, lambda _: None, monitor.offset)
         raise Interrupted(kept) from None
+
+
+def _inherited(
+    start: MixtureFit, method: str | None, prior: GammaPrior | None, strength: Number | None
+) -> tuple[str | None, GammaPrior | None, Number | None]:
+    """The start's method and settings, unless the caller asks for others."""
+    if prior is None and strength is None and method in (None, start.method):
+        return start.method, start.prior, start.strength
+    return method, prior, strength
+
+
+def checked_effort(starts: int | None, moves: int | None, usual: Effort) -> Effort:
+    return Effort(
+        usual.starts if starts is None else _within(starts, "starts", 1, MAX_ATTEMPTS),
+        usual.moves if moves is None else _within(moves, "moves", 0, MAX_ATTEMPTS),
+    )
 
 
 class _Monitor:
@@ -125,10 +155,8 @@ class _Monitor:
         return see
 
 
-def _working(start: DirichletMixture | None, data: Data) -> Model | None:
+def _in_floats(start: DirichletMixture, data: Data) -> Model:
     """The start in floats, with each A in the search's range and no alpha at 0."""
-    if start is None:
-        return None
     totals = [
         float(min(max(a.total, LOWEST), Fraction(HIGHEST * data.longest))) for a in start.alphas
     ]

@@ -62,6 +62,7 @@ class Factors:
         ]
         self.places = [sorted(map(place.__getitem__, row.items())) for row in rows]
         self.pickers = [picker(places) for places in self.places]
+        self._cost_of_all = sum(map(len, rows)) + 10 * len(self.cells)  # in look-ups
 
     @cached_property
     def _holders(self) -> list[Callable[[Values], Sequence[Value]]]:
@@ -74,9 +75,9 @@ class Factors:
 
     def masses(self, row_masses: Values, zero: Value) -> Values:
         """For each place, the summed mass of the rows that have it."""
-        if 2 * row_masses.count(zero) < len(row_masses):
+        if 3 * sum(map(len, compress(self.places, row_masses))) > self._cost_of_all:
             return [sum(pick(row_masses), zero) for pick in self._holders]
-        # Most rows have no part in this component, as is usual with text: visit only the others.
+        # Visit only the rows with a part in this component, though each look-up is 3 times slower.
         masses = [zero] * len(self.cells)
         for places, mass in compress(zip(self.places, row_masses, strict=True), row_masses):
             for place in places:

@@ -140,13 +140,13 @@ def checked_mixture(mixture: object) -> DirichletMixture:
     return mixture
 
 
-def default_method(data: Data, prior: GammaPrior | None, strength: Number | None) -> str:
+def default_method(data: Data | Counts, prior: GammaPrior | None, strength: Number | None) -> str:
     """The method that a setting implies, or else the one that suits the data."""
     is_smoothed = prior is None and (strength is not None or is_like_text(data))
     return Smoothed.name if is_smoothed else MaximumAPosteriori.name
 
 
-def is_like_text(data: Data) -> bool:
+def is_like_text(data: Data | Counts) -> bool:
     """Whether there are many categories, and a row's next draw is often one that it has not had.
 
     Good (1953) estimates that chance by the share of the draws that are alone in their category.

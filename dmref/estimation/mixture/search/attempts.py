@@ -43,10 +43,13 @@ class Effort(NamedTuple):
     moves: int  # the first is split and merge, and each of the others is annealing
 
 
+ONE_RUN = Effort(1, 0)
+
+
 def usual_effort(data: Data, components: int) -> Effort:
     """Many attempts on small data. On large data, one start and then split and merge."""
     if components == 1:
-        return Effort(1, 0)
+        return ONE_RUN
     table = max(len(data.numerators.cells), data.categories)
     work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
     attempts = BUDGET // (work * math.ceil(components / 8))
@@ -76,27 +79,27 @@ class Search:
         start: Model | None = None,
     ) -> Run:
         """The best run. A given `start` takes the place of the first fresh one."""
-        total, is_thorough = sum(effort), effort.moves > 1 and self.components > 1
-        given = start and self._resumed(start, stages(f"attempt 1 of {total}"))
+        moves = effort.moves if self.components > 1 else 0
+        given = start and self._resumed(start, stages("resuming"))
         runs = [given] if given else []
-        if numbers := range(len(runs), effort.starts):
-            fresh = partial(self._fresh, is_annealed=is_thorough)
-            runs.append(_best_of(fresh, numbers, total, stages, executor))
-        if effort.moves and self.components > 1:
-            runs = [self._split_and_merged(run, stages) for run in runs]
-        best = max(runs, key=_objective)
-        if is_thorough:
+        if starts := effort.starts - len(runs):
+            fresh = partial(self._fresh, is_annealed=moves > 1)
+            runs.append(_best_of(fresh, range(starts), f"start {{}} of {starts}", stages, executor))
+        best = max(
+            [self._split_and_merged(run, stages) for run in runs] if moves else runs, key=_objective
+        )
+        if moves > 1:
             best = self._with_rows_moved(best, stages)
-            for first in range(effort.starts + 1, total, ROUND):
-                move, numbers = partial(self._move, best), range(first, total)[:ROUND]
-                run = _best_of(move, numbers, total, stages, executor)
-                best = max(best, self._with_rows_moved(run, stages), key=_objective)
+        for first in range(1, moves, ROUND):
+            move, numbers = partial(self._move, best), range(first, moves)[:ROUND]
+            run = _best_of(move, numbers, f"move {{}} of {moves}", stages, executor)
+            best = max(best, self._with_rows_moved(run, stages), key=_objective)
         if best.stopped or best is given:
             return best
         return self._resumed(best.model, stages("converging"), best.trace)
 
     def _fresh(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
-        data, stream = self.em.data, Stream(self.seed, "attempt", number)
+        data, stream = self.em.data, Stream(self.seed, "start", number)
         if number % 3 and not is_like_text(data):
             labels = k_means_labels(data, self.components, stream)
         else:
@@ -109,7 +112,7 @@ class Search:
     def _move(self, best: Run, number: int, observer: Observer | None = None) -> Run:
         """Anneal from the best model, with half of the rows put in components at random."""
         stream, labels = (
-            Stream(self.seed, "attempt", number),
+            Stream(self.seed, "move", number),
             kernel.likeliest(self.em.data, best.model),
         )
         labels = [stream.below(self.components) if stream.bits(1) else m for m in labels]
@@ -148,7 +151,7 @@ class Search:
 def _best_of(
     attempt: Callable[..., Run],
     numbers: range,
-    total: int,
+    stage: str,
     stages: Stages,
     executor: Executor | None,
 ) -> Run:
@@ -157,7 +160,7 @@ def _best_of(
     runs = []
     try:
         for n in numbers:
-            observer = stages(f"attempt {n + 1} of {total}")
+            observer = stages(stage.format(n + 1))
             runs.append(futures[n].result() if n in futures else attempt(n, observer))
             observer(runs[-1])
     finally:

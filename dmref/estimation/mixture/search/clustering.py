@@ -13,7 +13,8 @@ from operator import mul
 from dmref.distributions.sampling.stream import Stream
 from dmref.estimation.mixture.em.data import Data, picker
 
-PASSES = 4
+PASSES = 5
+NEAREST = 4  # after two passes, a row chooses among only so many clusters
 SMOOTHING = 0.5  # the clusters' pseudo-counts add up to this part of the rows' expected counts
 
 
@@ -49,15 +50,14 @@ class Cluster:
             self.logs[k] = log(self.counts[k])
         self.total += copies * point.total
 
-    def loglik(self, point: Point) -> float:
-        above: float = sum(map(mul, point.counts, point.pick(self.logs)))
-        return above - point.total * log(self.total)
-
-    def loglik_without(self, point: Point) -> float:
-        """That of a point in this cluster, once it is taken out."""
-        copies, pairs = point.frequency, zip(point.counts, point.pick(self.counts), strict=True)
-        above: float = sum([own * log(count - copies * own) for own, count in pairs])
-        return above - point.total * log(self.total - copies * point.total)
+    def loglik(self, point: Point, is_member: bool) -> float:
+        """The log-likelihood of the point's counts. A member is first taken out."""
+        logs, total = point.pick(self.logs), self.total
+        if is_member:
+            pairs = zip(point.pick(self.counts), point.counts, strict=True)
+            logs = [log(count - point.frequency * own) for count, own in pairs]
+            total -= point.frequency * point.total
+        return float(sum(map(mul, point.counts, logs))) - point.total * log(total)
 
 
 def cluster_labels(
@@ -70,17 +70,21 @@ def cluster_labels(
             pseudo_counts[k] += SMOOTHING / size * point.frequency * count
     clusters = [Cluster(pseudo_counts) for _ in range(size)]
     labels: dict[int, int] = {}
-    order = list(range(len(points)))
-    for _ in range(PASSES):
+    order, choices = list(range(len(points))), [list(range(size))] * len(points)
+    for done in range(PASSES):
         stream.shuffle(order)
+        before = dict(labels)
         for i in order:
             point, old = points[i], labels.get(i)
-            logliks = [cluster.loglik(point) for cluster in clusters]
-            if old is not None:
-                logliks[old] = clusters[old].loglik_without(point)
-            labels[i] = logliks.index(max(logliks))
+            logliks = {m: clusters[m].loglik(point, is_member=m == old) for m in choices[i]}
+            ranked = sorted(logliks, key=logliks.__getitem__, reverse=True)
+            labels[i] = ranked[0]
+            if done:
+                choices[i] = ranked[:NEAREST]
             if labels[i] != old:
                 clusters[labels[i]].add(point, point.frequency)
                 if old is not None:
                     clusters[old].add(point, -point.frequency)
+        if labels == before:
+            break
     return [labels[i] for i in range(len(points))]

@@ -1,12 +1,14 @@
 """Fresh starts for EM. Each sorts the rows into clusters, and fits a component to each."""
 
+from operator import mul
+
 from dmref.distributions.sampling.stream import Stream
 from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import background
 from dmref.estimation.mixture.em.step import EM
 
-POOLED_STEPS, LLOYD_STEPS = 5, 8
+POOLED_STEPS, LLOYD_RUNS, LLOYD_STEPS = 5, 3, 10
 
 
 def pooled(em: EM) -> list[float]:
@@ -31,11 +33,18 @@ def from_labels(em: EM, alphas: list[list[float]], labels: list[int]) -> Model:
 
 
 def k_means_labels(data: Data, size: int, stream: Stream) -> list[int]:
-    """Lloyd's method on the rows' shares, so that the largest categories decide."""
+    """The best of a few runs of k-means on the rows' shares, which large categories decide."""
     points = [
         {k: n / total for k, n in row.items()}
         for row, total in zip(data.rows, data.totals, strict=True)
     ]
+    return min(_lloyd(data, points, size, stream) for _ in range(LLOYD_RUNS))[1]
+
+
+def _lloyd(
+    data: Data, points: list[dict[int, float]], size: int, stream: Stream
+) -> tuple[float, list[int]]:
+    """Lloyd's method from random labels: the sum of the distances, and the labels."""
     labels = [stream.below(size) for _ in points]
     for _ in range(LLOYD_STEPS):
         means, sizes = [[0.0] * data.categories for _ in range(size)], [0] * size
@@ -44,9 +53,11 @@ def k_means_labels(data: Data, size: int, stream: Stream) -> list[int]:
         for point, label, frequency in zip(points, labels, data.frequencies, strict=True):
             for k, share in point.items():
                 means[label][k] += share * frequency / sizes[label]
-        distances = zip(*(_distances(points, mean) for mean in means), strict=True)
-        labels = [row.index(min(row)) for row in distances]
-    return labels
+        distances = list(zip(*(_distances(points, mean) for mean in means), strict=True))
+        before, labels = labels, [row.index(min(row)) for row in distances]
+        if labels == before:
+            break
+    return sum(map(mul, map(min, distances), data.frequencies)), labels
 
 
 def _distances(points: list[dict[int, float]], mean: list[float]) -> list[float]:
