@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from dmref.arithmetic import Number, Real
+from dmref.errors import UndecidedError
 
 
 def number(value: Number, digits: int) -> str:
@@ -11,7 +12,11 @@ def number(value: Number, digits: int) -> str:
     >>> number("1/4", 4), number(1234, 4), number(1234, 1), number(0, 4)
     ('0.2500', '1234', '1e+03', '0')
     """
-    text = f"{Real(value):#.{digits}g}".replace(".e", "e").removesuffix(".")
+    try:
+        text = f"{Real(value):#.{digits}g}"
+    except UndecidedError:  # all but a tie, such as 0.125 + 1e-99999, which one more digit settles
+        text = f"{Real(value):#.{digits + 1}g}"
+    text = text.replace(".e", "e").removesuffix(".")
     return text if text.strip("0.") else "0"
 
 

@@ -17,6 +17,7 @@ from dmref.estimation.mixture.optimum import curvature
 from dmref.estimation.mixture.optimum.finish import finished
 from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.mixture.optimum.parameters import Parameter
+from dmref.text import number
 from tests.mixture.cases import ROWS, TWO_TOPICS
 from tests.mixture.reference import Reference, fraction, gradient, hessian, mp
 
@@ -112,6 +113,11 @@ def test_a_weight_that_is_all_but_a_tie_is_rounded(n):
     lost = sum(r[1] for r in result.responsibilities[:14])
     gained = sum(r[0] for r in result.responsibilities[14:])
     assert texts(result.weights, 2) == (["0.88", "0.12"] if gained > lost else ["0.87", "0.13"])
+
+
+def test_a_weight_too_near_a_tie_to_round_is_printed_with_one_more_digit():
+    result = fit_mixture([[90_000, 100, 10_000]] * 7 + [[100, 90_000, 10_000]], 2, "ml", **ONCE)
+    assert [number(weight, 2) for weight in result.weights] == ["0.875", "0.125"]
 
 
 def test_rows_that_are_wholly_apart_give_exact_weights_and_shares():

@@ -1,20 +1,23 @@
 """Rising factorials and harmonic sums in Decimals, to the precision of the current context.
 
 Each function takes counts in rising order, and continues each value from the one before. A short
-gap is covered term by term, and a long one by Stirling's series, so a large count costs no more
-than a small one. Either way, a value at the count n has the error of at most 6 n roundings.
+gap is covered term by term, and a long one by a series, so a large count costs little more than a
+small one. Either way, a value at the count n has the error of at most 6 n roundings.
 """
 
 import math
 from collections.abc import Sequence
 from decimal import Decimal, getcontext
+from functools import cache
+from itertools import pairwise
 from operator import mul
 
 from dmref.arithmetic.rounding import bits_for, decimal_context
 from dmref.arithmetic.special.stirling import stirling, threshold
 
-MOST_FACTORS, MOST_TERMS = 150, 40  # past these gaps, Stirling's series is quicker
-SPARE_BITS = 16  # with these, the series is off by less than one rounding
+FEW_FACTORS, MANY_FACTORS = 16, 150  # past these, the central series and Stirling's are quicker
+CENTRAL_TERMS, CENTRAL_FACTORS = 16, 4_096  # the most that the central series takes
+SPARE_BITS = 16  # with these, Stirling's series is off by less than one rounding
 
 
 def risings(a: Decimal, counts: Sequence[int], start: Decimal = Decimal(1)) -> list[Decimal]:
@@ -25,10 +28,13 @@ def risings(a: Decimal, counts: Sequence[int], start: Decimal = Decimal(1)) -> l
     """
     values, value, done = [], start, 0
     for n in counts:
-        stop = n if n - done <= MOST_FACTORS else _series_start(a, done, n)
-        value = math.prod([a + j for j in range(done, stop)], start=value)
-        if stop < n:
-            value *= _series_difference(0, a + stop, n - stop).exp()
+        if n - done > FEW_FACTORS and (factor := _central_series(a + done, n - done)):
+            value *= factor
+        else:
+            stop = n if n - done <= MANY_FACTORS else _series_start(a, done, n)
+            value = math.prod([a + j for j in range(done, stop)], start=value)
+            if stop < n:
+                value *= _series_difference(0, a + stop, n - stop).exp()
         values.append(value)
         done = n
     return values
@@ -42,8 +48,9 @@ def harmonics(a: Decimal, counts: Sequence[int]) -> tuple[list[Decimal], list[De
     """
     firsts, seconds = [], []
     first, second, done = Decimal(0), Decimal(0), 0
+    most_terms = getcontext().prec  # the series costs about as much as one term for each digit
     for n in counts:
-        stop = n if n - done <= MOST_TERMS else _series_start(a, done, n)
+        stop = n if n - done <= most_terms else _series_start(a, done, n)
         terms = [1 / (a + j) for j in range(done, stop)]
         first, second = sum(terms, first), sum(map(mul, terms, terms), second)
         if stop < n:
@@ -64,6 +71,36 @@ def harmonic_sums(
         sum(map(mul, filter(None, weights), h), Decimal(0)) for h in harmonics(a, used)
     )
     return first, second
+
+
+def _central_series(z: Decimal, n: int) -> Decimal | None:
+    """z^(n), if n is so small beside z that a few terms are enough.
+
+    Pair the factors about their centre c: (c - d) (c + d) = c^2 (1 - d^2 / c^2). So z^(n) is c^n
+    times a polynomial in 1 / c^2. Its terms alternate, each under n^3 / (24 c^2) of the last.
+    """
+    bits_per_term = 2 * int(z).bit_length() - 3 * n.bit_length() + 2
+    bits = bits_for(getcontext().prec)
+    if n >= CENTRAL_FACTORS or bits_per_term * CENTRAL_TERMS <= bits:
+        return None
+    centre = z + Decimal(n - 1) / 2
+    x, value = -1 / (2 * centre) ** 2, Decimal(0)
+    for coefficient in _central_coefficients(1 << n.bit_length())[n][bits // bits_per_term :: -1]:
+        value = value * x + coefficient
+    return centre**n * value
+
+
+@cache
+def _central_coefficients(size: int) -> list[list[int]]:
+    """For each n under the size, the first coefficients of (1 + (n-1)^2 x) (1 + (n-3)^2 x) ...
+
+    >>> _central_coefficients(8)[4][:4]
+    [1, 10, 9, 0]
+    """
+    table = [[1] + [0] * (CENTRAL_TERMS - 1)] * 2
+    for n in range(2, size):
+        table.append([1, *(b + (n - 1) ** 2 * a for a, b in pairwise(table[n - 2]))])
+    return table
 
 
 def _places(order: int, z: int) -> int:
