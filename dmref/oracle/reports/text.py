@@ -90,7 +90,7 @@ def _findings(report: Results, verbose: bool) -> Iterator[str]:
     which = "failing" if report.failures else "newly found failing"
     yield f"Smallest {which} inputs, with likely causes:"
     for finding in report.findings if verbose else one_per_cause(report.findings)[:SHOWN_FINDINGS]:
-        yield from _finding(finding, dtype)
+        yield from _finding(finding, dtype, "" if verbose else _elsewhere(finding, report.findings))
         if verbose:
             top = worst(finding.alike)
             yield f"    {finding.snippet}"
@@ -104,8 +104,16 @@ def _findings(report: Results, verbose: bool) -> Iterator[str]:
             yield "\n--verbose has a snippet that reproduces each."
 
 
-def _finding(finding: Finding, dtype: BinaryFormat) -> Iterator[str]:
-    yield f"{call(finding.smallest, dtype)}  {finding.smallest.cause}".rstrip()
+def _elsewhere(shown: Finding, findings: list[Finding]) -> str:
+    """The other operations that fail for the same cause."""
+    cause, operation = shown.smallest.cause, shown.smallest.case.operation
+    alike = [f.smallest for f in findings if cause and f.smallest.cause == cause]
+    others = [failure for failure in alike if failure.case.operation != operation]
+    return f" (also {_operations(others, WIDTH // 4)})" if others else ""
+
+
+def _finding(finding: Finding, dtype: BinaryFormat, remark: str) -> Iterator[str]:
+    yield f"{call(finding.smallest, dtype)}  {finding.smallest.cause}{remark}".rstrip()
     if len(finding.earlier) > SHOWN_CALLS:
         yield f"    after {len(finding.earlier):,} earlier calls"
     else:

@@ -124,6 +124,12 @@ def test_the_report_names_a_misspelt_operation_and_what_was_not_covered():
     assert "Checked: logpmf." in text and "Not covered: " in text
 
 
+def test_a_cause_is_shown_once_with_the_other_operations_that_have_it():
+    target = {"logpmf": textbook.logpmf, "loglik": lambda rows, a: textbook.logpmf(rows[0], a)}
+    report = dmref.check(target, inputs=[BUG, ("loglik", ([[1, 1]], [1e16, 1e16]))])
+    assert report.text().count("at large alpha") == 1 and "alpha (also loglik)" in report.text()
+
+
 def test_fail_fast_stops_at_the_first_failure(tmp_path):
     report = dmref.check({"logpmf": lambda x, alpha: math.nan}, cases=1, fail_fast=True)
     assert len(report.outcomes) == len(report.findings) == 1 and not report.ok
