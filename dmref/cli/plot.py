@@ -12,6 +12,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any
@@ -160,19 +161,22 @@ def _heatmap(plots: Any, arguments: argparse.Namespace) -> Drawing:
 
 
 def _trace(plots: Any, arguments: argparse.Namespace) -> Drawing:
-    return partial(plots.plot_trace, _listed(arguments.report, "trace", "dmref fit -M COMPONENTS"))
+    report = _report(arguments.report, "trace", "dmref fit -M COMPONENTS")
+    return partial(plots.plot_trace, report["trace"])
 
 
 def _selection(plots: Any, arguments: argparse.Namespace) -> Drawing:
-    return partial(plots.plot_selection, _listed(arguments.report, "models", "dmref select"))
+    report = _report(arguments.report, "models", "dmref select")
+    return partial(plots.plot_selection, report["models"], criteria=report.get("best"))
 
 
-def _listed(path: str, key: str, command: str) -> Any:
+def _report(path: str, key: str, command: str) -> dict[str, Any]:
+    """What a command printed as JSON, which must have this key."""
     source = load(path)
-    try:
-        return json.loads(source.text)[key]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise source.error(f'is not JSON with "{key}", as `{command} --json` prints') from None
+    with suppress(ValueError, RecursionError):
+        if isinstance(report := json.loads(source.text), dict) and key in report:
+            return report
+    raise source.error(f'is not JSON with "{key}", as `{command} --json` prints')
 
 
 def _accuracy(plots: Any, arguments: argparse.Namespace) -> Drawing:

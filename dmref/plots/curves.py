@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from dmref.arithmetic import as_list, natural
 from dmref.errors import InvalidValueError, quote
+from dmref.estimation.mixture.selection import Candidate, best
 from dmref.plots.canvas import BLUE, ORANGE, new_figure, open_frame
 
 # Each criterion's title, and how its best value is picked.
@@ -45,15 +46,16 @@ def plot_trace(fit: Any) -> Figure:
     return figure
 
 
-def plot_selection(models: Iterable[Any]) -> Figure:
+def plot_selection(models: Iterable[Any], *, criteria: Iterable[str] | None = None) -> Figure:
     """Each criterion against the number of components, with its best marked.
 
     `models` is what `select` returns, or the "models" that `dmref select --json` prints.
+    `criteria` names those to draw. For `select`'s result they are the ones valid for its method.
     """
     curves: dict[str, list[tuple[int, float]]] = {}
     given = as_list(models, "models")
     sizes = [natural(_field(model, "components"), "a model's components") for model in given]
-    for name in CRITERIA:
+    for name in _wanted(given, criteria):
         points = zip(sizes, (_float(_field(model, name)) for model in given), strict=True)
         if finite := sorted(point for point in points if math.isfinite(point[1])):
             curves[name] = finite
@@ -64,15 +66,25 @@ def plot_selection(models: Iterable[Any]) -> Figure:
     panels = figure.subplots(rows, columns, sharex=True, squeeze=False)
     for axes, (name, curve) in zip(panels.flat, curves.items(), strict=True):
         title, best_of = CRITERIA[name]
-        best = best_of(curve, key=lambda point: point[1])
+        chosen = best_of(curve, key=lambda point: point[1])
         axes.plot(*zip(*curve, strict=True), color=BLUE, marker="o", markersize=4)
-        axes.plot(*best, "o", c=ORANGE, mfc="none", ms=11, mew=1.5)
-        axes.set_title(f"{title} at {best[0]}", fontsize="medium")
+        axes.plot(*chosen, "o", c=ORANGE, mfc="none", ms=11, mew=1.5)
+        axes.set_title(f"{title} at {chosen[0]}", fontsize="medium")
         axes.margins(0.08, 0.1)
         _style_axes(axes)
     for axes in panels[-1]:
         axes.set_xlabel("components")
     return figure
+
+
+def _wanted(models: list[Any], criteria: Iterable[str] | None) -> list[str]:
+    if criteria is None:
+        are_fitted = models and all(isinstance(model, Candidate) for model in models)
+        criteria = best(models) if are_fitted else CRITERIA
+    if not isinstance(criteria, Iterable):
+        raise InvalidValueError(f"the criteria must be names, not {quote(criteria)}")
+    names = list(criteria)
+    return [name for name in CRITERIA if name in names]
 
 
 def _field(model: Any, name: str) -> Any:

@@ -17,6 +17,7 @@ from dmref import (
     DmrefError,
     Multinomial,
     plots,
+    select,
     write_counts,
     write_mixture,
 )
@@ -96,6 +97,15 @@ def test_selection_marks_the_best_by_each_criterion():
     panels = plots.plot_selection(MODELS).axes
     best = {axes.get_title().split(":")[0]: axes.lines[1].get_xdata()[0] for axes in panels}
     assert best == {"AIC": 2, "BIC": 1, "held-out log-likelihood": 3}
+
+
+def test_selection_leaves_out_the_criteria_that_the_method_makes_invalid():
+    rows = MIXTURE.sample(20, 15, seed=1).rows
+    for figure in (
+        plots.plot_selection(select(rows, [1, 2], strength=3, starts=1, moves=0)),
+        plots.plot_selection(MODELS, criteria={"held_out": 3}),
+    ):
+        assert [axes.get_title()[:8] for axes in figure.axes] == ["held-out"]
 
 
 def test_accuracy_rounds_digits_down_and_leaves_out_cells_not_run():
