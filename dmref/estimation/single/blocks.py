@@ -23,18 +23,20 @@ class Blocks(NamedTuple):
 
     @staticmethod
     def of(counts: tuple[int, ...], times: tuple[int, ...]) -> Blocks:
-        """A count n has a term for each j < n."""
-        blocks, start, longer, done = Blocks([], []), 0, sum(times), 0
-        while longer:
+        """The blocks of a histogram, in which a count n has a term for each j < n."""
+        blocks, start = Blocks([], []), 0
+        rows_left, i = sum(times), 0  # the rows whose counts go on past `start`, from counts[i]
+        while rows_left:
             length = 1 + start // FINENESS
             weight = offsets = 0  # the terms, and twice the sum of their j - start
-            while longer and (inside := counts[done] - start) <= length:
-                weight += times[done] * inside
-                offsets += times[done] * inside * (inside - 1)
-                longer -= times[done]
-                done += 1
-            weight += longer * length
-            offsets += longer * length * (length - 1)
+            while rows_left and counts[i] - start <= length:  # the counts that end in this block
+                inside = counts[i] - start
+                weight += times[i] * inside
+                offsets += times[i] * inside * (inside - 1)
+                rows_left -= times[i]
+                i += 1
+            weight += rows_left * length
+            offsets += rows_left * length * (length - 1)
             blocks.weights.append(float(weight))
             blocks.means.append(start + offsets / (2 * weight))
             start += length
@@ -44,7 +46,8 @@ class Blocks(NamedTuple):
         """A bound on the slope's relative error at a. Three times it bounds the curvature's."""
         last = self.means[-1] if self.means else 0  # x grows with j, and is 0 below FINENESS
         x = last / (a + last) / FINENESS if last >= FINENESS else 0
-        return x * x / 3.9 + (len(self.means) + 16) * 2.0**-52
+        rounding = (len(self.means) + 16) * 2.0**-52
+        return x * x / 3.9 + rounding  # 3.9 for 4 leaves room for the terms of higher order
 
     def harmonic_sums(self, a: float) -> tuple[float, float]:
         """The slope and the curvature at a.

@@ -23,7 +23,8 @@ MEANINGS: dict[Boundary, str] = {
 def boundary_from_pattern(statistics: SufficientStatistics) -> Boundary | None:
     """The boundary, if the pattern of the counts alone settles it.
 
-    A row of N draws, all in category k, has chance at most p_k, and reaches that only at A = 0.
+    A row whose draws are all in category k has a chance of at most the share p_k, and attains
+    it only at A = 0. So if every row uses one category, the maximum is at the vertices.
     """
     if statistics.totals.largest <= 1 or sum(statistics.seen.sizes) <= 1:
         return "unidentified"
@@ -58,7 +59,7 @@ def limit_likelihood(statistics: SufficientStatistics, boundary: Boundary) -> Re
 
 
 def _observations(counts: Histogram, boundary: Boundary) -> int:
-    """At the vertices only the first draw of a row is random, so each row counts once."""
+    """The number of draws, or at the vertices of rows, since there only a first draw is random."""
     return counts.rows if boundary == "vertices" else counts.draws
 
 

@@ -46,7 +46,8 @@ def _maximum(
 ) -> tuple[Boundary | None, Proof | None, list[Peak]]:
     """The boundary, the proof, and the peaks with the highest first.
 
-    The profile rises from A = 0, so the maximum is at a peak or at the multinomial limit.
+    The profile is the best objective at each A, and a peak is a local maximum of it. It rises
+    from A = 0, so the global maximum is at a peak or at the multinomial limit.
     """
     peaks, rises_at_the_end, is_complete = find_peaks(objective, progress)
     height: Quantity = "posterior" if objective.shape else "likelihood"

@@ -1,7 +1,8 @@
 """The profile-likelihood interval for A: where the profile is within z^2 / 2 of its maximum.
 
-Those A can form several pieces, and the interval runs from the first to the last. Beyond the
-outermost peak that is above the cutoff, the profile crosses the cutoff only once.
+Here z is the normal quantile for the confidence level (Wilks 1938). Those A can form several
+pieces, and the interval runs from the first to the last. Beyond the outermost peak that is above
+the cutoff, the profile crosses the cutoff only once.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from dmref.arithmetic import Interval, Number, Real, elementary, enclosed, exact
 from dmref.errors import InvalidValueError, UndecidedError, quote
-from dmref.estimation.single.centre import SPARE_DIGITS, check_affordable
+from dmref.estimation.single.centre import GUARD_DIGITS, check_work_limit
 from dmref.estimation.single.newton import (
     FLOAT_DIGITS,
     MAX_STEPS,
@@ -22,8 +23,8 @@ from dmref.estimation.single.newton import (
     Scalar,
     digits_for,
     halfway,
-    improving,
-    leading_bits,
+    leading_zero_bits,
+    newton_iterates,
 )
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.peak import Peak
@@ -85,28 +86,36 @@ class _End:
         centre = self.peak.centre(40 + self.objective.statistics.totals.draws.bit_length())
         box = centre.box.concentrations
         self.region = Range(box.high, high) if self.side > 0 else Range(low, box.low)
-        self.guess = _step(
-            centre.point, _by_standard_error(centre.point, self.side * float(self.z))
-        )
+        start = _by_standard_error(centre.point, self.side * float(self.z))
+        self.guess = _step(centre.point, start)
 
     def __call__(self, bits: int) -> Interval:
-        """Newton's method, with bisection where it leaves the bracket, until it is proved."""
+        """An enclosure of the crossing, by Newton's method, with bisection to stay in a bracket."""
         wanted = max(bits - UNUSED_BITS, 8)
-        check_affordable(self.objective, wanted)
+        check_work_limit(self.objective, wanted)
         guess, (low, high) = self.guess, self.region
-        digits = max(digits_for(wanted) + SPARE_DIGITS, FLOAT_DIGITS + 1)
+        digits = max(digits_for(wanted) + GUARD_DIGITS, FLOAT_DIGITS + 1)
         for _ in range(4 * MAX_STEPS):
             point, bounds = self._best(guess, digits)
-            at, slope = bounds.concentration, bounds.gradient.low
+            concentration, slope = bounds.concentration, bounds.gradient.low
             excess = self._excess(point, bounds, wanted)
             crossing = crossing_within(bounds, excess, 2 * excess.magnitude / abs(slope))
-            if crossing and self.region.holds(crossing) and crossing.width * 2**wanted <= at:
+            if (
+                crossing
+                and self.region.holds(crossing)
+                and crossing.width * 2**wanted <= concentration
+            ):
                 self.guess = _step(point, crossing.low)
                 return Interval.between(*crossing, bits)
-            if low < at < high and excess.sign:
-                low, high = (at, high) if excess.sign == self.side else (low, at)
-            target = at - excess.low / slope
-            least, most = max(low, at / LONGEST_STEP), min(high, at * LONGEST_STEP)
+            if low < concentration < high and excess.sign:
+                low, high = (
+                    (concentration, high) if excess.sign == self.side else (low, concentration)
+                )
+            target = concentration - excess.low / slope
+            least, most = (
+                max(low, concentration / LONGEST_STEP),
+                min(high, concentration * LONGEST_STEP),
+            )
             guess = _step(point, target if least < target < most else halfway(least, most))
             digits = point.digits
         raise UndecidedError("an end of the interval could not be enclosed; try another level")
@@ -116,7 +125,7 @@ class _End:
         precisions = [digits << doublings for doublings in range(5)]
         if guess.is_rough:
             precisions.insert(0, FLOAT_DIGITS)
-        for point in improving(self.objective, guess.alpha, guess.concentration, precisions):
+        for point in newton_iterates(self.objective, guess.alpha, guess.concentration, precisions):
             if point.is_bounded:
                 bounds = Bounds.of(point)
                 if bounds.gradient.width * 32 < bounds.gradient.magnitude and bounds.radius() < 1:
@@ -127,8 +136,8 @@ class _End:
         """P - cutoff, closely enough to place the crossing to so many bits."""
         slope = bounds.gradient.magnitude
         # Where the slope is small beside h, only a very short step keeps its sign for certain.
-        step_bits = max(wanted, leading_bits(slope / bounds.shared_slope.high) + 8)
-        bits = max(step_bits + leading_bits(slope * bounds.concentration) + 8, 16)
+        step_bits = max(wanted, leading_zero_bits(slope / bounds.shared_slope.high) + 8)
+        bits = max(step_bits + leading_zero_bits(slope * bounds.concentration) + 8, 16)
         ratio = (point.exact.likelihood / self.cutoff).enclosure(bits)
         return profile_excess(bounds, Range(*elementary.log(ratio, bits).bounds()))
 

@@ -54,10 +54,8 @@ def fit_moments(rows: Any, frequencies: Iterable[int] | None = None) -> MomentFi
     """
     counts = as_counts(rows, frequencies)
     statistics, columns = sufficient_statistics(counts)
-    shares, boundary = (
-        limit_shares(statistics, columns, "multinomial"),
-        boundary_from_pattern(statistics),
-    )
+    shares = limit_shares(statistics, columns, "multinomial")
+    boundary = boundary_from_pattern(statistics)
     if boundary == "unidentified":
         return MomentFit(shares, None, boundary, counts.category_names)
     matching = sum(column.pairs_of_draws for column in columns)

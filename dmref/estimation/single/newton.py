@@ -1,4 +1,4 @@
-"""Newton's method, from three digits to any number of them. It proposes; it proves nothing.
+"""Newton's method, from three digits to any number of them. Its results are proved elsewhere.
 
 At a stationary point every h_k equals h (see `objective`). The method is applied to their
 reciprocals, because 1/h_k is nearly a straight line: alpha_k over the number of rows that use
@@ -23,14 +23,14 @@ from dmref.estimation.single.objective import Evaluation, Objective
 
 Scalar = Any  # a float up to FLOAT_DIGITS, and a Decimal at more digits
 
-BLOCK_DIGITS = 3
+BLOCK_DIGITS = 3  # the precision of `blocks`
 FLOAT_DIGITS = 16
-FLOAT_ERROR = 1e-13  # an estimate, where the other errors are bounds
+FLOAT_ERROR = 1e-13  # only an estimate, so a point in floats proves nothing
 MAX_STEPS = 100
 
 
 class Linearisation:
-    """The slopes and curvatures at one alpha, and the straight lines that they give.
+    """The slopes and curvatures at one alpha, and the tangents to each 1/h_k and to 1/h there.
 
     If `is_bounded`, then `error` bounds the relative error of each slope, and three times it that
     of each curvature, of its product with alpha_k, and of V.
@@ -48,10 +48,10 @@ class Linearisation:
             # 1 - d V, which is above 0 at a peak, and tiny where the data are nearly multinomial.
             self.determinant_ratio = 1 - self.shared_curvature * self.inverse_curvature
             self.spread = max(self.slopes) / min(self.slopes) - 1  # 0 at the best alpha for this A
-            # Along the tangent to 1/h_k, alpha_k = intercept_k + gain_k / h_k.
+            # Along the tangent to 1/h_k, alpha_k = intercept_k + coefficient_k / h_k.
             ratios = list(map(truediv, self.slopes, self.curvatures))
             self._intercepts = [a - ratio for a, ratio in zip(self.alpha, ratios, strict=True)]
-            self._gains = list(map(mul, self.slopes, ratios))
+            self._coefficients = list(map(mul, self.slopes, ratios))
 
     @cached_property
     def exact(self) -> Evaluation:
@@ -66,27 +66,31 @@ class Linearisation:
         """1 or -1 if the whole gradient has that sign, and otherwise 0."""
         with self.arithmetic():
             h, margin = self.shared_slope, 1 + 3 * self.error
-            return (
-                1 if min(self.slopes) > h * margin else -1 if max(self.slopes) * margin < h else 0
-            )
+            if min(self.slopes) > h * margin:
+                return 1
+            return -1 if max(self.slopes) * margin < h else 0
 
     def best_at(self, concentration: Fraction) -> list[Scalar]:
-        """By the lines, the alpha with this sum at which all the h_k are equal."""
+        """The alpha with this sum at which, along the tangents, all the h_k are equal."""
         with self.arithmetic():
-            inverse = self._number(concentration) - self._sum(self._intercepts)
-            inverse /= self._sum(self._gains)
+            inverse_slope = self._number(concentration) - self._sum(self._intercepts)
+            inverse_slope /= self._sum(self._coefficients)
             shape, groups = self._number(self.objective.shape), self.objective.statistics.groups
-            lines = zip(self._intercepts, self._gains, groups, strict=True)
+            tangents = zip(self._intercepts, self._coefficients, groups, strict=True)
             # h_k(a) is at least its first terms, (rows + shape) / a, which stops an overshoot.
-            return [max(b + gain * inverse, (g.rows + shape) * inverse) for b, gain, g in lines]
+            return [
+                max(intercept + coefficient * inverse_slope, (group.rows + shape) * inverse_slope)
+                for intercept, coefficient, group in tangents
+            ]
 
     def stationary_concentration(self) -> Fraction:
-        """By the lines, the A at which the common h_k equals h; or 0 if they show no maximum."""
+        """The A at which, along the tangents, every h_k equals h; or 0 if that is no maximum."""
         with self.arithmetic():
-            gain, h = self._sum(self._gains), self.shared_slope
-            gap = self._sum(self._intercepts) + gain / h - self.concentration
-            closing = 1 - gain / h * self.shared_curvature / h
-            return Fraction(self.concentration + gap / closing if closing > 0 else 0)
+            coefficient, h = self._sum(self._coefficients), self.shared_slope
+            # The alphas at which h_k = h miss A by this gap, which shrinks at this rate as A grows.
+            gap = self._sum(self._intercepts) + coefficient / h - self.concentration
+            rate = 1 - coefficient / h * self.shared_curvature / h
+            return Fraction(self.concentration + gap / rate if rate > 0 else 0)
 
     def _number(self, value: Fraction) -> Scalar:
         if self.digits <= FLOAT_DIGITS:
@@ -127,7 +131,7 @@ class Linearisation:
         self.error = Decimal(len(self.alpha) + 1).scaleb(1 - digits)
 
 
-def improving(
+def newton_iterates(
     objective: Objective,
     alpha: Sequence[Scalar],
     concentration: Fraction,
@@ -139,9 +143,11 @@ def improving(
             point = Linearisation(objective, alpha, digits)
             yield point
             alpha = point.best_at(concentration)
-            # A step squares the spread. Only a bounded point needs another pass to show that.
+            # A step squares the spread. A proof needs a pass that shows it, but floats do not.
             spread, error = Fraction(point.spread), Fraction(point.error)
-            if (spread if point.is_bounded else spread**2) < error:
+            if not point.is_bounded:
+                spread **= 2
+            if spread < error:
                 break
 
 
@@ -156,7 +162,7 @@ def digits_for(bits: int) -> int:
     return math.ceil(bits * math.log10(2))
 
 
-def leading_bits(x: Fraction) -> int:
+def leading_zero_bits(x: Fraction) -> int:
     """A whole b with |x| <= 2^-b, and within 2 of the largest such b if there is one."""
     return x.denominator.bit_length() - x.numerator.bit_length() - 1 if x else 10**9
 

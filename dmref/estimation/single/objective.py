@@ -4,12 +4,13 @@ Up to a constant it is sum_k f_k(alpha_k) - g(A), where
 
     f_k(a) = sum_i log a^(n_ik) + shape log a        g(A) = sum_i log A^(N_i) + rate A
 
-and shape = rate = 0 without a prior. Both rise and are concave. With the slopes h_k = f_k' and
-h = g', and the curvatures d_k = -f_k'' and d = -g'', all of which fall as their argument grows,
+The counts n_ik and totals N_i are as in `statistics`. The shape and rate are those of the Gamma
+prior, or 0 without one. Both functions rise and are concave. Call h_k = f_k' and h = g' the slopes,
+and d_k = -f_k'' and d = -g'' the curvatures; all four fall as their argument grows. Then
 
     gradient_k = h_k - h                -Hessian = diag(d_k) - d 1 1'
 
-That matrix is positive definite just when d V < 1, where V = sum_k 1 / d_k.
+That matrix is positive definite just when d V < 1, where V = sum_k 1 / d_k (Sherman-Morrison).
 """
 
 from __future__ import annotations
@@ -43,53 +44,50 @@ class Objective:
 
 
 class Evaluation:
-    """The exact values at one alpha. Those that are kept also keep their enclosures."""
+    """The exact values at one alpha. A cached one also keeps its enclosure."""
 
     def __init__(self, objective: Objective, alpha: Alpha) -> None:
         self.objective, self.statistics, self.alpha = objective, objective.statistics, alpha
 
     @cached_property
     def total(self) -> Fraction:
-        """A."""
+        """A, the sum of alpha."""
         pairs = self.statistics.with_sizes(self.alpha)
         return rational_total(a if size == 1 else a * size for a, size in pairs)
 
     def slopes(self) -> Iterator[Real]:
-        """Each h_k."""
+        """The slope h_k of each group."""
         return self._derivatives(1)
 
     def shared_slope(self) -> Real:
-        """h."""
+        """The slope h, which is in every entry of the gradient."""
         return self.statistics.totals.harmonic(self.total) + self.objective.rate
 
     @cached_property
     def curvatures(self) -> list[Real]:
-        """Each d_k."""
+        """The curvature d_k of each group."""
         return list(self._derivatives(2))
 
     @cached_property
     def shared_curvature(self) -> Real:
-        """d."""
+        """The curvature d, which is in every entry of the Hessian."""
         return self.statistics.totals.harmonic(self.total, 2)
 
     @cached_property
     def inverse_curvature(self) -> Real:
-        """V."""
+        """V = sum_k 1 / d_k."""
         return total(size / d_k for d_k, size in self.statistics.with_sizes(self.curvatures))
 
     @cached_property
     def likelihood(self) -> Real:
         """prod_k prod_i alpha_k^(n_ik) / prod_i A^(N_i), with no multinomial coefficients."""
-        groups, sizes, totals = (
-            self.statistics.groups,
-            self.statistics.sizes,
-            self.statistics.totals,
-        )
-        above = weighted_rising(
+        groups, sizes = self.statistics.groups, self.statistics.sizes
+        totals = self.statistics.totals
+        numerator = weighted_rising(
             (a, group.counts, group.times if size == 1 else [size * t for t in group.times])
             for a, group, size in zip(self.alpha, groups, sizes, strict=True)
         )
-        return above / weighted_rising([(self.total, totals.counts, totals.times)])
+        return numerator / weighted_rising([(self.total, totals.counts, totals.times)])
 
     @cached_property
     def posterior(self) -> Real:

@@ -11,20 +11,13 @@ from typing import Any, Literal
 from dmref.arithmetic import Interval, Real, enclosed, total
 from dmref.arithmetic.expressions.symbolic import NotExact
 from dmref.errors import TooLargeError
-from dmref.estimation.single.centre import Centre, check_affordable, converge
-from dmref.estimation.single.newton import (
-    Linearisation,
-)
+from dmref.estimation.single.centre import Centre, check_work_limit, converge
+from dmref.estimation.single.newton import Linearisation
 from dmref.estimation.single.objective import Alpha, Evaluation, Objective
 from dmref.estimation.single.proof.bounds import Range
 
 Quantity = Literal[
-    "alpha",
-    "curvatures",
-    "shared_curvature",
-    "inverse_curvature",
-    "likelihood",
-    "posterior",
+    "alpha", "curvatures", "shared_curvature", "inverse_curvature", "likelihood", "posterior"
 ]
 
 FIRST_BITS = 72  # enough for a float
@@ -59,7 +52,7 @@ class Peak:
 
     @cached_property
     def concentration(self) -> Real:
-        """As the sum of those very entries, so that the shares are known to sum to 1."""
+        """A, as the sum of the `Real`s in `alpha`, so that the shares are known to sum to 1."""
         pairs = self.objective.statistics.with_sizes(self.alpha)
         return total(a if size == 1 else a * size for a, size in pairs)
 
@@ -68,15 +61,15 @@ class Peak:
         return self.value("likelihood")
 
     def standard_error(self, k: int) -> Real:
-        """From the inverse of minus the Hessian: Var alpha_k = (d_k + d / (1 - d V)) / d_k^2."""
+        """The root of Var alpha_k = (d_k + d / (1 - d V)) / d_k^2, from the inverse of -Hessian."""
         d_k = self.value("curvatures", k)
-        return (d_k + self._inflation).sqrt() / d_k
+        return (d_k + self._rank_one_term).sqrt() / d_k
 
     @cached_property
     def concentration_error(self) -> Real:
-        """Var A = V / (1 - d V) = V (1 + V d / (1 - d V))."""
+        """The root of Var A = V / (1 - d V) = V (1 + V d / (1 - d V))."""
         v = self.value("inverse_curvature")
-        return (v * (1 + v * self._inflation)).sqrt()
+        return (v * (1 + v * self._rank_one_term)).sqrt()
 
     def value(self, quantity: Quantity, k: int | None = None) -> Real:
         """One of an `Evaluation`'s values at the peak, or its entry k. It must be above 0."""
@@ -90,7 +83,7 @@ class Peak:
                 missing = bits - (centre.likelihood_bits if of_likelihood else centre.bits)
                 if missing <= 0:
                     return centre
-            check_affordable(self.objective, centre.bits + missing)
+            check_work_limit(self.objective, centre.bits + missing)
             self._centres.append(converge(centre.point, self.bracket, centre.bits + missing))
 
     @cached_property
@@ -111,8 +104,8 @@ class Peak:
         return exact if len(slopes) == 1 and is_this_peak else None
 
     @cached_property
-    def _inflation(self) -> Real:
-        """d / (1 - d V)."""
+    def _rank_one_term(self) -> Real:
+        """d / (1 - d V), the factor of the correction in the Sherman-Morrison formula."""
         if not self.objective.statistics.totals.counts:
             return Real(0)
         return 1 / (1 / self.value("shared_curvature") - self.value("inverse_curvature"))
@@ -124,6 +117,8 @@ def _restored(objective: Objective, bracket: Range, alpha: Alpha, digits: int) -
 
 @dataclass(frozen=True)
 class _AtPeak:
+    """The enclosures of one quantity at a peak: its value at a centre, widened by the proof."""
+
     peak: Peak
     quantity: Quantity
     k: int | None

@@ -60,7 +60,7 @@ class Fit:
 
     @cached_property
     def alpha(self) -> tuple[Real, ...]:
-        """Exactly 0 for a category that never occurs, unless there is a prior."""
+        """The estimate. Without a prior, it is exactly 0 for a category that never occurs."""
         peak = self._peak("alpha")
         return self._by_category(peak.alpha.__getitem__)
 
@@ -86,12 +86,12 @@ class Fit:
 
     @cached_property
     def loglik(self) -> Real:
-        """With the multinomial coefficients, and without the prior. On a boundary, the supremum."""
+        """The log-likelihood, with the multinomial coefficients. On a boundary, its supremum."""
         return self._with_coefficients(self._likelihood)
 
     @property
     def sequence_loglik(self) -> Real:
-        """Without the coefficients: the log of the probability of the draws in one given order."""
+        """The log-likelihood of the draws in one given order, so without those coefficients."""
         return self._likelihood.log()
 
     @property
@@ -109,7 +109,7 @@ class Fit:
 
     @cached_property
     def standard_errors(self) -> tuple[Real, ...]:
-        """From the observed information. An alpha of exactly 0 is held there, and gets 0."""
+        """Those of alpha, from the observed information. An alpha of exactly 0 gets 0."""
         return self._by_category(self._peak("standard error").standard_error)
 
     def standard_error(self, k: int) -> Real:
@@ -194,13 +194,14 @@ class Fit:
         if self._statistics.totals.counts or not self.boundary:
             name, values = ("shares", self.shares) if self.boundary else ("alpha", self.alpha)
             shown = [f"{value:.6g}" for value in values[:SHOWN_ENTRIES]]
-            more = [f"... {len(values):,} in all"] * (len(values) > SHOWN_ENTRIES)
-            where += f"{name}=[{', '.join(shown + more)}], "
+            if len(values) > SHOWN_ENTRIES:
+                shown.append(f"... {len(values):,} in all")
+            where += f"{name}=[{', '.join(shown)}], "
         prior = f", prior={self.prior}" if self.prior else ""
         return f"<Fit: {where}loglik={self.loglik:.10g}{prior}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The cached numbers stay behind: each would carry its own copy of what they share.
+        # The cached numbers are not pickled: each would carry its own copy of what they share.
         return Fit, tuple(getattr(self, field.name) for field in fields(self))
 
     def _peak(self, what: str) -> Peak:

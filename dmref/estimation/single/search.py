@@ -5,8 +5,9 @@ range until the tangents at its ends show that it holds no stationary point, or 
 (`proof.tangents`). If that succeeds everywhere, then there is a peak between two neighbouring
 points just where the profile's slope changes from + to -.
 
-A point where that sign is unknown is passed over. Each range beside it has R - M moving one way,
-and it is the same way in both, so together they still hold at most one stationary point.
+The sign of that slope is the sign of R - M (see `proof.tangents`). A point where it is unknown is
+passed over. R - M is monotone on each range beside it, and in the same direction on both, so
+together they still hold at most one stationary point.
 """
 
 import math
@@ -22,7 +23,7 @@ from dmref.estimation.single.newton import (
     Linearisation,
     Scalar,
     halfway,
-    improving,
+    newton_iterates,
 )
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.peak import Peak
@@ -39,8 +40,8 @@ Progress = Callable[[str, int, float], None]
 
 PRECISIONS = (BLOCK_DIGITS, FLOAT_DIGITS, 24, 48, 96, 192, 384)
 LARGEST_CONCENTRATION = Fraction(10**140)  # its square is still a float
-UNBOUNDED_RANGE = 10**6  # in units of the scale, how far to look where no bound on A is known
-WIDEST_UNPROVED = Fraction(3, 2)  # as the ratio of a range's ends
+UNBOUNDED_RANGE = 10**6  # times `extent.scale`: how far to look where no bound on A is known
+WIDEST_UNPROVED = Fraction(3, 2)  # a range whose ends have a larger ratio is always halved
 NARROWEST = 1 + Fraction(1, 10**10)  # the midpoints are placed in floats
 MAX_POINTS = 3_000
 MAX_TERMS = 10**8  # over all points, which is about half a minute
@@ -79,7 +80,7 @@ def find_peaks(objective: Objective, progress: Progress | None = None) -> Peaks:
 
 
 def first_guess(objective: Objective, concentration: Fraction) -> list[float]:
-    """An alpha with this sum. As A falls, the best shares tend to those of the rows in use."""
+    """An alpha with this sum, in proportion to the rows that use each category: best at small A."""
     uses = [group.rows + float(objective.shape) for group in objective.statistics.groups]
     return _rescaled(objective, uses, concentration)
 
@@ -95,7 +96,7 @@ class _Search:
             self.progress("proof", self.steps, math.nan)
 
     def run(self) -> bool:
-        """Add points until every range is settled, and say whether that could be afforded."""
+        """Add points until every range is settled, and say whether that was within the limits."""
         first, last, covers_all = self._ends()
         budget = min(MAX_POINTS, max(MIN_POINTS, MAX_TERMS // self.objective.statistics.cost))
         wide = [(first, last)]
@@ -103,8 +104,10 @@ class _Search:
         # The wide ranges are halved whatever that costs, so that the peaks are found in any case.
         while wide:
             for left, right in self._unsettled_halves(*wide.pop()):
-                is_wide = right.concentration > left.concentration * WIDEST_UNPROVED
-                (wide if is_wide else unsettled).append((left, right))
+                if right.concentration > left.concentration * WIDEST_UNPROVED:
+                    wide.append((left, right))
+                else:
+                    unsettled.append((left, right))
         while unsettled:
             if len(self.points) + sum(_points_needed(*ends) for ends in unsettled) > budget:
                 return False
@@ -126,7 +129,7 @@ class _Search:
     def _unsettled_halves(self, left: Point, right: Point) -> list[tuple[Point, Point]]:
         target = halfway(left.concentration, right.concentration)
         means = [math.sqrt(a) * math.sqrt(b) for a, b in zip(left.alpha, right.alpha, strict=True)]
-        # What both ends needed, the middle will. Floats are still the quickest way to get near.
+        # The middle will need the precision that both ends did, but floats get near it fastest.
         needed = min(left.digits, right.digits)
         precisions = [digits for digits in PRECISIONS if digits >= needed or digits == FLOAT_DIGITS]
         middle = self._add(_rescaled(self.objective, means, target), target, precisions)
@@ -140,15 +143,15 @@ class _Search:
         precisions: Sequence[int] = PRECISIONS,
         needs_sign: bool = False,
     ) -> Point:
-        """The first approximation to the best alpha that tells M from R, or else M' from R'."""
-        for near in improving(self.objective, alpha, concentration, precisions):
+        """Add a point at this A, refined until the sign of R - M, or else of R' - M', is clear."""
+        for near in newton_iterates(self.objective, alpha, concentration, precisions):
             self.report()
             if not near.is_bounded or float(near.spread) > NEARLY_BEST:
                 continue
             tangents = Tangents.of(Bounds.of(near))
-            if tangents and (
-                _is_clear(tangents.gap) or (not needs_sign and _is_clear(tangents.gap_slope))
-            ):
+            if tangents is None:
+                continue
+            if _is_clear(tangents.gap) or (not needs_sign and _is_clear(tangents.gap_slope)):
                 self.points.append(Point(near.alpha, near.digits, tangents))
                 return self.points[-1]
         raise UndecidedError("the likelihood is too flat to find its peaks; give a prior")
@@ -160,7 +163,7 @@ def _is_settled(left: Point, right: Point) -> bool:
 
 
 def _points_needed(left: Point, right: Point) -> float:
-    """An estimate, since cutting a range into n parts divides the overshoots by about n^2."""
+    """About how many points will settle a range: n parts divide the overshoots by about n^2."""
     if right.concentration < left.concentration * NARROWEST:
         return math.inf
     if left.tangents.gap.sign * right.tangents.gap.sign <= 0:

@@ -4,6 +4,7 @@ Apart from the multinomial coefficients, which do not involve alpha, the likelih
 
     prod_k prod_i alpha_k^(n_ik)  /  prod_i A^(N_i)
 
+where row i has the count n_ik in category k and the total N_i, and a^(n) is the rising factorial.
 So a category matters only through the histogram of its counts, and the rows only through the
 histogram of their totals. The cost of a fit grows with the distinct counts, not with the rows.
 """
@@ -24,6 +25,7 @@ from dmref.errors import TooLargeError
 from dmref.estimation.single.blocks import Blocks
 
 MAX_DRAWS = 10**30
+SERIES_COST = 200  # Stirling's series takes as long as adding so many terms
 
 Value = TypeVar("Value")
 
@@ -71,8 +73,9 @@ class Histogram:
 
 @dataclass(frozen=True)
 class SufficientStatistics:
-    """Categories with the same histogram form a group, and by symmetry have the same alpha.
+    """The histograms of the categories' counts, and that of the rows' totals.
 
+    Categories with the same histogram form a group, and by symmetry have the same alpha.
     The groups are sorted, so nothing that follows depends on the order of rows or categories.
     """
 
@@ -91,13 +94,15 @@ class SufficientStatistics:
 
     @property
     def cost(self) -> int:
-        """The work of one exact pass, in terms added one by one; a series costs as much as 200."""
-        histograms = *self.groups, self.totals
-        return sum(min(counts.largest, 200 * len(counts.counts)) + 200 for counts in histograms)
+        """The work of one exact pass over the data, as a number of terms added."""
+        return sum(
+            min(counts.largest, SERIES_COST * len(counts.counts)) + SERIES_COST
+            for counts in (*self.groups, self.totals)
+        )
 
     @cached_property
     def seen(self) -> SufficientStatistics:
-        """The same without the categories that never occur, whose group sorts first."""
+        """The statistics without the categories that never occur, whose group sorts first."""
         if self.groups[0].counts:
             return self
         return SufficientStatistics(self.groups[1:], self.sizes[1:], self.totals)

@@ -39,7 +39,8 @@ def estimate(chains: Chains) -> Estimate:
     half = len(chains[0]) // 2
     halves = [part for draws in chains for part in (draws[:half], draws[-half:])]
     pooled = list(chain(*chains))
-    middle, cuts, sd = median(pooled), quantiles(pooled, n=40), math.sqrt(_variance(pooled))
+    middle, sd = median(pooled), math.sqrt(_variance(pooled))
+    cuts = quantiles(pooled, n=40)  # the first and last are at 2.5% and 97.5%
     scores = _normal_scores(halves)
     # Distances from the median show chains that agree on the centre but not on the spread.
     spreads = _normal_scores([[abs(x - middle) for x in draws] for draws in halves])
@@ -75,16 +76,17 @@ def effective_size(chains: Chains) -> float:
         covariance = fmean(sum(map(mul, x, x[lag:])) for x in centred) / (length - 1)
         return 1 - (within - covariance) / overall
 
-    time, pair = -1.0, math.inf
+    autocorrelation_time, pair = -1.0, math.inf
     for lag in range(0, length - 1, 2):
         pair = min(pair, correlation(lag) + correlation(lag + 1))
         if pair <= 0:
             break
-        time += 2 * pair
-    return len(chains) * length / max(time, 1)
+        autocorrelation_time += 2 * pair
+    return len(chains) * length / max(autocorrelation_time, 1)
 
 
 def _variances(chains: Chains) -> tuple[float, float]:
+    """The mean variance within a chain, and an estimate of the variance over all of them."""
     within, length = fmean(map(_variance, chains)), len(chains[0])
     return within, within * (length - 1) / length + _variance(list(map(fmean, chains)))
 
@@ -100,10 +102,10 @@ def _centred(draws: Sequence[float]) -> list[float]:
 
 
 def _normal_scores(chains: Chains) -> Chains:
-    ordered, score = sorted(chain(*chains)), NormalDist().inv_cdf
+    ordered, normal_quantile = sorted(chain(*chains)), NormalDist().inv_cdf
 
-    def level(x: float) -> float:
+    def position(x: float) -> float:
         rank = (bisect_left(ordered, x) + bisect_right(ordered, x) + 1) / 2
-        return (rank - 3 / 8) / (len(ordered) + 1 / 4)
+        return (rank - 3 / 8) / (len(ordered) + 1 / 4)  # Blom (1958)
 
-    return [[score(level(x)) for x in draws] for draws in chains]
+    return [[normal_quantile(position(x)) for x in draws] for draws in chains]

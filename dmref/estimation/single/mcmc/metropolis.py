@@ -25,7 +25,7 @@ MAX_LOG = 600.0  # the prior leaves no chance out there, and exp would overflow
 
 
 class Chain:
-    """It starts at a random point around a peak, whose curvatures set the sizes of its steps."""
+    """A chain from a random point near a peak, whose curvatures set the sizes of its steps."""
 
     def __init__(self, peak: Linearisation, columns: Sequence[Histogram], stream: Stream) -> None:
         objective = peak.objective
@@ -54,7 +54,8 @@ class Chain:
     def sweep(self) -> tuple[float, ...]:
         """Move every category, and return alpha."""
         for k in range(len(self.logs)):
-            # Large partners change least. The choice must not depend on the chain's state.
+            # A large partner is disturbed least. Its size is taken at the peak, because a choice
+            # that depended on the chain's state would break detailed balance.
             partner = bisect(self.cumulative, self.stream.uniform() * self.cumulative[-1])
             if partner != k and partner < len(self.logs):
                 self._exchange(k, partner)
@@ -62,15 +63,17 @@ class Chain:
         return tuple(map(exp, self.logs))
 
     def _exchange(self, j: int, k: int) -> None:
+        """Propose a step in the log-odds of alpha_j to alpha_k, which keeps their sum."""
         logs, terms = self.logs, self.terms
-        odds = logs[j] - logs[k] + self._step(self.variances[j] + self.variances[k])
-        new_k = _log_sum([logs[j], logs[k]]) - max(odds, 0) - log1p(exp(-abs(odds)))
-        term_j, term_k = self._category_term(j, new_k + odds), self._category_term(k, new_k)
+        log_odds = logs[j] - logs[k] + self._step(self.variances[j] + self.variances[k])
+        new_k = _log_sum_exp([logs[j], logs[k]]) - max(log_odds, 0) - log1p(exp(-abs(log_odds)))
+        term_j, term_k = self._category_term(j, new_k + log_odds), self._category_term(k, new_k)
         if self._accepts(term_j + term_k - terms[j] - terms[k]):
-            logs[j], logs[k], terms[j], terms[k] = new_k + odds, new_k, term_j, term_k
+            logs[j], logs[k], terms[j], terms[k] = new_k + log_odds, new_k, term_j, term_k
 
     def _rescale(self) -> None:
-        shift, before = self._step(self.scale_variance), _log_sum(self.logs)
+        """Propose to multiply all of alpha by one factor."""
+        shift, before = self._step(self.scale_variance), _log_sum_exp(self.logs)
         if before + shift > MAX_LOG:
             return
         logs = [x + shift for x in self.logs]
@@ -97,7 +100,7 @@ def _log_variance(curvature: float) -> float:
     return 1 / curvature + 1 / curvature**2
 
 
-def _log_sum(logs: Sequence[float]) -> float:
+def _log_sum_exp(logs: Sequence[float]) -> float:
     largest = max(logs)
     return largest + log(sum(exp(x - largest) for x in logs))
 

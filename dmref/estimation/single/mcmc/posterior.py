@@ -85,7 +85,7 @@ def sample_posterior(
     chains: int = 4,
     seed: int | None = 0,
 ) -> Posterior:
-    """So many draws from each chain, after a quarter as many that are dropped.
+    """`draws` draws of alpha from each chain, after a warm-up of a quarter as many.
 
     The prior is `GammaPrior()` unless one is given. If the posterior has several peaks, the
     chains start at each in turn, so that R-hat shows whether they pass from one to another.

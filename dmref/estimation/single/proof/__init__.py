@@ -1,6 +1,6 @@
 """The proofs about a fit. Each is a few inequalities between exact fractions.
 
-Read them in this order, after `objective`, which has the notation:
+Read them in this order, after `objective`, which defines h_k, h, d_k, d and V:
 
     bounds     what one pass over the data proves about the profile likelihood at one A
     local      a range of A holds exactly one stationary point, a strict local maximum

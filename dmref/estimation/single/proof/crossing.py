@@ -2,7 +2,7 @@
 
 1. The profile at A is at least the objective at any alpha with that sum. It is higher by at most
    sum_k (h_k - the least h_k) times the change in alpha_k, since the objective is concave there.
-2. Between A and t A, the level and h each change by a factor within t, since their reciprocals
+2. Between A and t A, L and h each change by a factor within t, since their reciprocals
    are positive, rising and concave (see `tangents`). That bounds P' for all A within some w.
 3. By the mean value theorem, a crossing within w lies at A - (P - cutoff) / P' for one of those
    P'. If all such places are within w, then there is one.
@@ -21,12 +21,12 @@ def profile_excess(bounds: Bounds, excess_here: Range) -> Range:
 
 
 def crossing_within(bounds: Bounds, excess: Range, w: Fraction) -> Range | None:
-    """A range of A that holds a crossing, if the steps hold for this w."""
-    a, level, h = bounds.concentration, bounds.slopes, bounds.shared_slope
+    """A range of A that holds a crossing, if steps 2 and 3 hold for this w; else None."""
+    a, multiplier, h = bounds.concentration, bounds.slopes, bounds.shared_slope
     if w >= a:
         return None
     u = 1 - w / a
-    slope = Range(level.low * u, level.high / u).minus(Range(h.low * u, h.high / u))
+    slope = Range(multiplier.low * u, multiplier.high / u).minus(Range(h.low * u, h.high / u))
     if not slope.sign:
         return None
     places = [a - height / gradient for height in excess for gradient in slope]

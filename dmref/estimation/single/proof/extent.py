@@ -1,16 +1,16 @@
 """Bounds on the A of any stationary point, where every h_k equals h.
 
-Without a prior, the upper bound comes from a series around the multinomial limit. A histogram with
-D draws and the largest count n has the slope D w, where w is the mean of 1 / (a + j) over its
-terms. With t = 1/a that is t = w psi(t), where 1 / psi is the mean of 1 / (1 + j t). Lagrange's
-inversion theorem gives
+Without a prior, the upper bound comes from a series around the multinomial limit. Take a histogram
+with D draws and the largest count n. Its slope at a is a sum of D terms 1 / (a + j), with j < n;
+let w be their mean. With t = 1/a, w = t / psi(t), where 1 / psi is the mean of 1 / (1 + j t).
+Write [t^r] for the coefficient of t^r. Lagrange's inversion theorem gives
 
     a = 1/w - b_0 - b_1 w - b_2 w^2 - ...       b_0 = mean j,   b_i = [t^(i+1)] psi^i / i
 
 Where |t| = 1 / 2n, |psi| is at most 3/2. So |b_i| <= 2n (3n)^i by Cauchy's estimate.
 
-At a stationary point the totals have some w <= 1/A, and category k has w / p_k, where p is the
-pooled shares. Since the alpha_k sum to A,
+At a stationary point the totals have some w <= 1/A, and category k has w / p_k, where p_k is its
+share of all the draws. Write b_i for the totals and b_ki for category k. As the alpha_k sum to A,
 
     c_0 + c_1 w + c_2 w^2 + ... = 0             c_i = sum_k b_ki / p_k^i - b_i
 
@@ -19,19 +19,19 @@ not 0 outweighs all the rest, and there is no stationary point.
 """
 
 from fractions import Fraction
-from math import comb
+from math import ceil, comb
 
 from dmref.arithmetic import rational_total
 from dmref.estimation.single.objective import Objective
 from dmref.estimation.single.statistics import Histogram, SufficientStatistics
 
-LENGTHS = (1, 2, 16)  # how many of the c_i to try, as long as all are 0
+LENGTHS = (1, 2, 16)  # how many of the c_i to compute, in turn, until one is not 0
 
 
 def lowest_stationary(objective: Objective) -> Fraction:
-    """No stationary point has a smaller A, since there sum_k alpha_k h_k = A h.
+    """A lower bound on the A of any stationary point, where sum_k alpha_k h_k = A h.
 
-    Each count above 0 adds at least 1 to the left, and each row adds at most
+    Each count above 0 adds at least 1 to the left, and each row of total N adds at most
     1 + A (1 + 1/2 + ... + 1/(N - 1)) to the right. That harmonic number is at most the bits of N.
     """
     statistics, totals = objective.statistics, objective.statistics.totals
@@ -40,7 +40,7 @@ def lowest_stationary(objective: Objective) -> Fraction:
 
 
 def highest_stationary(objective: Objective) -> Fraction | None:
-    """No stationary point has a larger A. It is None if all the c_i that are tried are 0."""
+    """An upper bound on the A of any stationary point, or None if all the c_i tried are 0."""
     statistics = objective.statistics
     if objective.rate:  # sum_k alpha_k h_k is at most the draws plus K shape, and A h >= rate A
         return (statistics.totals.draws + objective.shape * sum(statistics.sizes)) / objective.rate
@@ -52,7 +52,7 @@ def highest_stationary(objective: Objective) -> Fraction | None:
 
 
 def scale(statistics: SufficientStatistics) -> Fraction:
-    """s, which is at least every total."""
+    """s, the largest n_ik / p_k, which is at least every total."""
     ratios = (Fraction(group.largest, group.draws) for group in statistics.groups)
     return max(ratios) * statistics.totals.draws
 
@@ -77,11 +77,12 @@ def _dominance(coefficients: list[Fraction]) -> Fraction:
         coefficients = coefficients[1:]
     first, *later = coefficients
     bits = (int(abs(c / first)).bit_length() for c in later)
-    return Fraction(2) ** (1 + max(-(-length // i) for i, length in enumerate(bits, start=1)))
+    root_bits = (ceil(Fraction(length, i)) for i, length in enumerate(bits, start=1))
+    return Fraction(2) ** (1 + max(root_bits))
 
 
 def _inverse_series(counts: Histogram, length: int) -> list[Fraction]:
-    """The first b_i."""
+    """The first b_i of a histogram."""
     sums = _power_sums(counts, length)
     inverse_psi = [Fraction((-1) ** r * sums[r], counts.draws) for r in range(length + 1)]
     later = (_power_series(inverse_psi[: i + 2], -i)[-1] / i for i in range(1, length))

@@ -1,10 +1,10 @@
 """The proof of a strict local maximum, from the bounds at one alpha, the centre.
 
-Take all A within w of the centre's. The box is all alpha within a factor u = 1 - x of the centre,
-where x is the radius for a change of 2 w / V in the level (see `bounds`).
+Take all A within some w of the centre's. The box is all alpha within a factor u = 1 - x of the
+centre, where x is the radius for a change of 2 w / V in the multiplier L (see `bounds`).
 
-1. If x <= 1/4, then u^2 > 1/2, and in the box V is over half of its value at the centre. The level
-   moves at the rate 1/V, so by under 2 w / V: the best alpha stays in the box for all those A.
+1. If x <= 1/4, then u^2 > 1/2, and in the box V is over half of its value at the centre. L moves
+   at the rate 1/V, so by under 2 w / V: the best alpha stays in the box for all those A.
 2. In the box, -P'' = 1/V - d is at least m = u^2 / V - d / u^2.
 3. If m w > |P'| at the centre, then P' falls throughout, and changes sign. So there is exactly one
    stationary point among those A. Since d V < 1 there, it is a strict local maximum.

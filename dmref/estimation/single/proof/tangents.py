@@ -1,8 +1,8 @@
 """The proof by tangents that a range of A holds no stationary point, or at most one.
 
-The profile rises where the level is above h (see `bounds`). Compare their reciprocals,
+The profile rises where the multiplier L is above h (see `bounds`). Compare their reciprocals,
 
-    M(A) = 1 / level,   M' = M^2 / V                R(A) = 1 / h,   R' = R^2 d
+    M(A) = 1 / L,   M' = M^2 / V                R(A) = 1 / h,   R' = R^2 d
 
 Both are concave. For h is a constant plus terms c / (a + j), so h h'' >= 2 h'^2 by the
 Cauchy-Schwarz inequality, which makes 1/h concave. So is each 1/h_k. Hence each best alpha_k is a
@@ -38,7 +38,7 @@ class Tangents:
 
     @staticmethod
     def of(bounds: Bounds) -> Tangents | None:
-        """None if the alpha of these bounds is too far from the best one to bound V there."""
+        """The tangents at this A, or None if the alpha is too far from the best one to bound V."""
         if (radius := bounds.radius()) >= 1:
             return None
         own_curvature = _reciprocal(bounds.inverse_curvature_within(radius))
@@ -78,11 +78,12 @@ def never_crosses(left: Tangents, right: Tangents) -> bool:
 
 def clearances(left: Tangents, right: Tangents) -> list[tuple[Fraction, Fraction]]:
     """The least gap and the greatest overshoot of the tangent at each end."""
-    ends = [
-        (end.own, end.shared) if left.gap.sign > 0 else (end.shared, end.own)
-        for end in (left, right)
-    ]
-    (left_lower, left_upper), (right_lower, right_upper) = ends
+    if left.gap.sign > 0:  # R is above M
+        left_lower, left_upper = left.own, left.shared
+        right_lower, right_upper = right.own, right.shared
+    else:
+        left_lower, left_upper = left.shared, left.own
+        right_lower, right_upper = right.shared, right.own
     width = right.concentration - left.concentration
     from_left = left_lower.value.high + left_lower.slope.high * width
     from_right = right_lower.value.high - right_lower.slope.low * width
@@ -93,6 +94,7 @@ def clearances(left: Tangents, right: Tangents) -> list[tuple[Fraction, Fraction
 
 
 def _of_reciprocal(slope: Range, curvature: Range) -> Tangent:
+    """The tangent to 1/h, whose slope is d / h^2, from a slope h and its curvature d."""
     low, high = value = _reciprocal(slope)
     return Tangent(value, Range(low * low * curvature.low, high * high * curvature.high))
 
