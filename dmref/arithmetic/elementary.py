@@ -43,13 +43,14 @@ def fixed_log(mantissa: int, exponent: int, places: int, denominator: int = 1) -
     p, q = (mantissa << shift, denominator) if shift > 0 else (mantissa, denominator << -shift)
     twos = exponent - shift
     # The parts are off by under 2 |twos| + 300 finer units, which is under one of the result's.
+    # The last four bits are set so that few precisions occur, and the cached logs are reused.
     finer = (places + twos.bit_length() + 11) | 15
     if finer > MAX_SERIES_PLACES:
         log_x = _mpmath_log((p << finer) // q, -finer, finer)
     else:
-        k = (2 * p + q) // (2 * q)  # the nearest whole number, whose log is remembered
+        k = (2 * p + q) // (2 * q)  # the nearest whole number, whose log is cached
         log_x = _whole_log(k, finer) + 2 * _atanh(p - k * q, p + k * q, finer)
-    return log_x + twos * _whole_log(2, finer) >> finer - places
+    return (log_x + twos * _whole_log(2, finer)) >> (finer - places)
 
 
 def _mpmath_log(mantissa: int, exponent: int, places: int) -> int:

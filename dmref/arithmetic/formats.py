@@ -8,14 +8,16 @@ from fractions import Fraction
 def floor_log2(numerator: int, denominator: int) -> int:
     """The e with 2^e <= |numerator| / denominator < 2^(e+1)."""
     guess = numerator.bit_length() - denominator.bit_length()
-    return guess - (abs(numerator) << max(-guess, 0) < denominator << max(guess, 0))
+    is_too_high = abs(numerator) << max(-guess, 0) < denominator << max(guess, 0)
+    return guess - 1 if is_too_high else guess
 
 
 def nearest_whole(numerator: int, denominator: int, exponent: int = 0) -> int:
     """numerator / denominator in units of 2^exponent, rounded half to even."""
     denominator <<= max(exponent, 0)
     floor, remainder = divmod(numerator << max(-exponent, 0), denominator)
-    return floor + (2 * remainder + floor % 2 > denominator)
+    rounds_up = 2 * remainder + floor % 2 > denominator  # an odd floor tips a tie
+    return floor + 1 if rounds_up else floor
 
 
 @dataclass(frozen=True)
@@ -72,4 +74,4 @@ FLOAT64 = BinaryFormat("float64", 53, 1023)
 FLOAT32 = BinaryFormat("float32", 24, 127)
 FLOAT16 = BinaryFormat("float16", 11, 15)
 BFLOAT16 = BinaryFormat("bfloat16", 8, 127)
-FORMATS = {kind.name: kind for kind in (FLOAT64, FLOAT32, FLOAT16, BFLOAT16)}
+FORMATS = {dtype.name: dtype for dtype in (FLOAT64, FLOAT32, FLOAT16, BFLOAT16)}

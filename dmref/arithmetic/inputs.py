@@ -44,7 +44,7 @@ def _convert(value: Any) -> Fraction:
     if hasattr(value, "_mpf_"):
         return _from_mpf(*value._mpf_)
     if isinstance(value, numbers.Rational):
-        # int() leaves NumPy's integers behind, whose arithmetic wraps around.
+        # int() is for NumPy's integers, whose arithmetic wraps around.
         return Fraction(int(value.numerator), int(value.denominator))
     if hasattr(value, "as_integer_ratio"):
         return Fraction(*value.as_integer_ratio())
@@ -66,7 +66,7 @@ def _from_text(text: str) -> Fraction:
 def _from_mpf(negative: int, mantissa: int, exponent: int, bits: int) -> Fraction:
     if exponent and not mantissa:  # how mpmath writes infinities and NaN
         raise ValueError
-    _check_exponent((exponent + bits) * 30_103 // 100_000)
+    _check_exponent((exponent + bits) * 30_103 // 100_000)  # log10(2) is 0.30103
     return int(-mantissa if negative else mantissa) * Fraction(2) ** int(exponent)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 
 class TooWide(Exception):
-    """An interval is too wide for an operation, which more bits will cure."""
+    """An interval is too wide for an operation, which should be tried again with more bits."""
 
 
 def shift_down(value: int, places: int) -> int:

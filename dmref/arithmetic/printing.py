@@ -9,6 +9,7 @@ from dmref.arithmetic.rounding import in_units, significant_digits
 from dmref.errors import InvalidValueError, quote
 
 DEFAULT_DIGITS = 17
+FLOAT_DEFAULT_PLACES = 6  # what a float shows in a style such as "f", with no precision
 
 SPECIFICATION = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?)(?P<no_negative_zero>z?)"
@@ -19,7 +20,7 @@ SPECIFICATION = re.compile(
 
 
 def _fixed(node: Node, places: int, percent: bool) -> str:
-    units = Decimal(abs(in_units(node, places + 2 * percent)))
+    units = Decimal(abs(in_units(node, places + 2 if percent else places)))
     return f"{Decimal((0, units.as_tuple().digits, -places)):f}"
 
 
@@ -35,13 +36,15 @@ def _significant(node: Node, digits: int, fixed_exponents: range) -> tuple[str, 
 
 def _unsigned(node: Node, style: str, precision: str | None, alternate: bool) -> tuple[str, str]:
     """The digits with their point, and what follows them."""
-    places = int(precision) if precision else 6 if style else DEFAULT_DIGITS
+    default = FLOAT_DEFAULT_PLACES if style else DEFAULT_DIGITS
+    places = int(precision) if precision else default
     if style in ("f", "%"):
         return _fixed(node, places, style == "%"), style.strip("f")
     if style == "e":
         return _significant(node, places + 1, range(0))
     # With a precision but no style, a float keeps one digit after the point.
-    kept, places = int(bool(precision) and not style), max(places, 1)
+    kept = 1 if precision and not style else 0
+    places = max(places, 1)
     digits, suffix = _significant(node, places, range(-4, places - kept))
     if alternate:
         return digits, suffix
@@ -57,7 +60,7 @@ def format_number(node: Node, specification: str) -> str:
     style, alternate = match["style"], bool(match["alternate"])
     digits, suffix = _unsigned(node, style.lower(), match["precision"], alternate)
     whole, point, fraction = digits.partition(".")
-    rest = "." * bool(point or alternate) + fraction
+    rest = "." + fraction if point or alternate else ""
     rest += suffix.upper() if style.isupper() else suffix
     is_unsigned_zero = match["no_negative_zero"] and not digits.strip("0.")
     prefix = "-" if not is_unsigned_zero and sign(node) < 0 else match["sign"].strip("-")

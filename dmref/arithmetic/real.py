@@ -32,6 +32,7 @@ from dmref.errors import (
 
 
 def term_of(value: Any) -> Term:
+    """The expression behind a number, or the float itself if it is infinite."""
     if isinstance(value, Real):
         return value._term
     try:
@@ -43,6 +44,7 @@ def term_of(value: Any) -> Term:
 
 
 def wrap(term: Term) -> Real:
+    """The `Real` for an expression."""
     real = object.__new__(Real)
     real._term = term
     return real
@@ -71,7 +73,7 @@ def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Real, object], b
 
 
 def _elementwise(method: Callable[[Real, Any], Any], real: Real, array: Any, dtype: type) -> Any:
-    """The method applied to each entry of a NumPy array. Any other operand gets its own turn."""
+    """The method applied to each entry of a NumPy array; NotImplemented for other operands."""
     if not hasattr(array, "flat"):
         return NotImplemented
     result = array.astype(dtype)
@@ -211,7 +213,7 @@ class Real:
     __array_priority__ = 100  # NumPy then leaves each operator to Real, which is exact
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        """NumPy's own functions get the nearest float. Only NumPy calls this, so it is loaded."""
+        """The nearest float, for NumPy's functions. Only NumPy calls this, so it is loaded."""
         return sys.modules["numpy"].array(float(self), dtype)
 
     def __float__(self) -> float:

@@ -24,12 +24,12 @@ from dmref.errors import InvalidValueError, TooLargeError, UndecidedError, quote
 
 MAX_DIGITS = 100_000
 MODERATE_MAGNITUDE = 4_096
-SPARE_BITS = 14
+GUARD_BITS = 14
 
 
 @lru_cache(maxsize=64)
 def decimal_context(digits: int, rounding: str = decimal.ROUND_HALF_EVEN) -> decimal.Context:
-    """A context with the widest exponent range, that owes nothing to the user's own."""
+    """A context with the widest exponent range, and none of the user's own settings."""
     traps = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
     return decimal.Context(digits, rounding, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0, [], traps)
 
@@ -47,6 +47,7 @@ def bits_for(digits: int) -> int:
 
 
 def _rescaled(node: Node, base: int, power: int) -> Node:
+    """The node times base^power."""
     return Product((1, power), (node, constant(Fraction(base)))) if power else node
 
 
@@ -92,18 +93,18 @@ def _whole_bits(node: Node) -> int:
 
 def in_units(node: Node, places: int) -> int:
     """The number in units of 10^-places, rounded half to even."""
-    bits_for(abs(places))
+    bits_for(abs(places))  # refuses too many places
     scaled = _rescaled(node, 10, places)
     return decide(scaled, _whole_bits(scaled), nearest_whole)
 
 
 def floor(node: Node) -> int:
-    return decide(node, _whole_bits(node), lambda top, bottom: top // bottom)
+    return decide(node, _whole_bits(node), lambda numerator, denominator: numerator // denominator)
 
 
-def to_binary(node: Node, kind: BinaryFormat) -> float:
+def to_binary(node: Node, dtype: BinaryFormat) -> float:
     # A zero carries the sign of what underflowed to it, which == on floats would not see.
-    return decide(node, kind.precision, kind.round_ratio) or math.copysign(0.0, sign(node))
+    return decide(node, dtype.precision, dtype.round_ratio) or math.copysign(0.0, sign(node))
 
 
 def to_mpf(node: Node | float, bits: int) -> object:
@@ -112,14 +113,14 @@ def to_mpf(node: Node | float, bits: int) -> object:
 
 
 def to_mpf_operand(node: Node | float, bits: int) -> object:
-    """A stand-in that rounds, and compares with any mpf of so many bits, as the number does.
+    """An mpf that rounds, and compares with any mpf of so many bits, as the number does.
 
-    It is a longer rounding, moved a little towards the number unless it is exact. It has under
-    20 spare bits, because mpmath's log can be wrong for a wider argument.
+    It is a rounding to more bits, moved a little towards the number unless it is exact, as in
+    rounding to odd. It has under 20 more, because mpmath's log can be wrong for a wider argument.
     """
     if isinstance(node, float):
         return mpmath.mpf(node)
-    mantissa, exponent = _nearest_binary(node, bits + SPARE_BITS)
+    mantissa, exponent = _nearest_binary(node, bits + GUARD_BITS)
     side = 0
     with suppress(UndecidedError):  # then it is within thousands of bits of the rounding
         side = sign(Difference(None, (_rescaled(node, 2, -exponent), constant(Fraction(mantissa)))))

@@ -118,8 +118,10 @@ def _float_total(values: list[float]) -> Fraction | None:
     one that rounds to less than the least value, or to 0, has not been rounded.
     """
     least, parts = min(values), list[float]()
+    if not least >= 0:
+        return None
     with suppress(OverflowError, ValueError):
-        while least >= 0 and math.isfinite(part := math.fsum(values + parts)):
+        while math.isfinite(part := math.fsum(values + parts)):
             parts.append(-part)
             if abs(part) < least or not part:
                 return rational_total([-part for part in parts])
@@ -133,7 +135,7 @@ def rational_total(values: Iterable[Fraction | int | float]) -> Fraction:
         numerator, denominator = value.as_integer_ratio()
         numerators[denominator] = numerators.get(denominator, 0) + numerator
     common = math.lcm(*numerators)
-    return Fraction(sum([top * (common // bottom) for bottom, top in numerators.items()]), common)
+    return Fraction(sum([p * (common // q) for q, p in numerators.items()]), common)
 
 
 def show(value: Fraction | int) -> str:

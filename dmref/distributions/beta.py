@@ -60,12 +60,13 @@ class Beta:
         """I_x(a, b) = kernel / a * sum_j x^j (a+b)^(j) / (a+1)^(j), or else 1 - I_y(b, a).
 
         The series in the smaller of x and y is the quicker, unless that lies far above its mean:
-        then its terms rise for a long time, and it sums to all but 1.
+        then its terms rise for a long time, and the tail is nearly 1.
         """
-        a, b, small = self.a, self.b, float(x) <= 0.5
+        a, b = self.a, self.b
         if min(a, b) > MAX_SMALLER_PARAMETER:
             raise TooLargeError(f"both parameters are past the limit of {MAX_SMALLER_PARAMETER:,}")
-        if small != (_is_far_above(a, b, x) if small else _is_far_above(b, a, y)):
+        uses_x = not _is_far_above(a, b, x) if float(x) <= 0.5 else _is_far_above(b, a, y)
+        if uses_x:
             return self.kernel(x, y) / a * gauss_sum(a + b, a + 1, x)
         return 1 - self.kernel(x, y) / b * gauss_sum(a + b, b + 1, y)
 
@@ -98,10 +99,10 @@ class _LogOdds:
         if bits > 256:  # each step doubles the digits, so only the last ones need them all
             t = self(bits // 2).bounds()[0]
         else:
-            t = _near(Real(self.beta.a / self.beta.b).log(), tolerance)  # the mode
+            t = _rounded(Real(self.beta.a / self.beta.b).log(), tolerance)  # the mode
         for _ in range(MAX_NEWTON_STEPS):
             tail, density = self._tail(t), self.beta.kernel(*_shares(t))
-            step = _near((self.q / tail).log() * tail / density, tolerance / 4)
+            step = _rounded((self.q / tail).log() * tail / density, tolerance / 4)
             t += step
             low, high = t - tolerance, t + tolerance
             # Newton's method only proposes. The change of sign is the proof.
@@ -114,9 +115,9 @@ class _LogOdds:
 
 
 def _is_far_above(a: Fraction, b: Fraction, x: Real) -> bool:
-    """Whether the series in x is better left alone. The choice moves the time, and no digit."""
+    """Whether x is so far above its mean that the series in 1 - x is better. No digit changes."""
     rising_terms = float((a + b) * x) - float(Real(a))
-    if not rising_terms > 100 * math.sqrt(1 + float(Real(a))) + 1_000:  # in standard deviations
+    if not rising_terms > 100 * math.sqrt(1 + float(Real(a))) + 1_000:  # 100 standard deviations
         return False
     other_terms = float(100 / x)  # the series in 1 - x falls by a factor of about 1 - x a term
     if min(rising_terms, other_terms) > MAX_TERMS:
@@ -131,8 +132,9 @@ def _logistic(t: Real) -> Real:
 
 
 def _shares(t: Fraction) -> tuple[Real, Real]:
+    """The x and 1 - x that have the log-odds t."""
     return _logistic(Real(t)), _logistic(Real(-t))
 
 
-def _near(value: Real, tolerance: Fraction) -> Fraction:
+def _rounded(value: Real, tolerance: Fraction) -> Fraction:
     return round(value / tolerance) * tolerance

@@ -44,7 +44,7 @@ def nonzero_counts(x: CountVector, categories: int, name: str = "x") -> dict[int
 
 
 def observed_counts(x: CountVector, categories: int, name: str = "x") -> dict[int, int]:
-    """The same, where a negative count has no meaning."""
+    """The categories whose count is above 0, with their counts. A negative one is refused."""
     counts = nonzero_counts(x, categories, name)
     natural(min(counts.values(), default=0), f"each of {name}")
     return counts
@@ -105,10 +105,10 @@ def _compositions(n: int, used: Sequence[int], categories: int) -> Iterator[tupl
 
 def check_listable(items: int, chosen: int, what: str) -> None:
     """Refuse to list C(items, chosen) things if that is too many, without computing it all."""
-    ways = 1
+    combinations = 1
     for step in range(min(chosen, items - chosen)):
-        ways = ways * (items - step) // (step + 1)
-        if ways > MAX_LISTED:
+        combinations = combinations * (items - step) // (step + 1)
+        if combinations > MAX_LISTED:
             raise TooLargeError(
                 f"there are more {what} than the limit of {MAX_LISTED:,} that can be listed; "
                 "use the closed forms, or sample"
@@ -116,6 +116,7 @@ def check_listable(items: int, chosen: int, what: str) -> None:
 
 
 def matrix_side(categories: int) -> range:
+    """The indices of a K x K matrix, unless that is too large to build."""
     if categories > MAX_MATRIX_SIDE:
         raise TooLargeError(
             f"a matrix over {categories:,} categories is past the limit of {MAX_MATRIX_SIDE:,}; "

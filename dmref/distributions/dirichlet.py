@@ -67,7 +67,7 @@ class Dirichlet:
 
     def logpdf(self, p: Iterable[Number]) -> Real:
         """sum (alpha_k - 1) log p_k - log B(alpha), where every alpha_k is positive."""
-        pairs = zip(_simplex_point(p, len(self.alpha)), self._positive(), strict=True)
+        pairs = zip(_simplex_point(p, len(self.alpha)), self._positive_alpha(), strict=True)
         terms = [(a - 1) * share.log() for share, a in pairs if a != 1]
         if len({term.sign() for term in terms if not term.is_finite()}) > 1:
             raise InvalidValueError(f"the density has no limit at {quote(p)}")
@@ -161,12 +161,16 @@ class Dirichlet:
     def share_cdf(self, k: int, value: Number) -> Real:
         """P(p_k <= value), where p_k ~ Beta(alpha_k, A - alpha_k)."""
         (a, b), x = self._marginal(k), probability(value, "the share")
-        return Beta(a, b).cdf(x) if a and b else Real(int(a == 0 or x == 1))
+        if a == 0 or b == 0:  # the share is certain to be 0, or to be 1
+            return Real(1 if a == 0 or x == 1 else 0)
+        return Beta(a, b).cdf(x)
 
     def share_quantile(self, k: int, q: Number) -> Real:
         """The value that p_k stays under with probability q."""
         (a, b), level = self._marginal(k), probability(q, "q")
-        return Beta(a, b).quantile(level) if a and b else Real(int(b == 0))
+        if a == 0 or b == 0:
+            return Real(0 if a == 0 else 1)
+        return Beta(a, b).quantile(level)
 
     def credible_interval(self, k: int, level: Number = "0.95") -> tuple[Real, Real]:
         """The interval that holds p_k with that probability, and leaves equal tails out.
@@ -185,14 +189,14 @@ class Dirichlet:
 
     def _cross_entropy(self, other: Dirichlet) -> Real:
         """-E log Q(p), where -E log p_k = digamma(A) - digamma(alpha_k)."""
-        pairs = Counter(zip(self._positive(), other._positive(), strict=True)).items()
+        pairs = Counter(zip(self._positive_alpha(), other._positive_alpha(), strict=True)).items()
         gaps = total(times * (b - 1) * harmonic(a, self.alpha.total - a) for (a, b), times in pairs)
         return other._beta_function().log() + gaps
 
     def _beta_function(self) -> Real:
-        return product(map(gamma, self._positive())) / gamma(self.alpha.total)
+        return product(map(gamma, self._positive_alpha())) / gamma(self.alpha.total)
 
-    def _positive(self) -> Vector:
+    def _positive_alpha(self) -> Vector:
         if 0 in self.alpha:
             raise InvalidValueError(f"{self} has an alpha of 0, and so no density")
         return self.alpha
@@ -203,7 +207,7 @@ class Dirichlet:
 
 
 def _simplex_point(p: Iterable[Number], categories: int) -> tuple[Real, ...]:
-    """The shares over their sum, which only rounding may keep from 1."""
+    """The shares divided by their sum, which may differ from 1 only by rounding."""
     shares = [_share(value) for value in one_each(p, categories, "p")]
     if any(share.sign() < 0 for share in shares):
         raise InvalidValueError(f"each of p must be at least 0, but p is {quote(p)}")
@@ -216,7 +220,7 @@ def _simplex_point(p: Iterable[Number], categories: int) -> tuple[Real, ...]:
 
 
 def _share(value: Number) -> Real:
-    """A Decimal's exponent is kept apart, since a draw can be as small as 10^(-10^18)."""
+    """The share as a Real. A Decimal's exponent is kept apart, as a draw's can be -10^18."""
     if isinstance(value, Decimal) and value.is_finite():
         sign, digits, exponent = value.as_tuple()
         return Real(Decimal((sign, digits, 0))) * Real(10) ** exponent

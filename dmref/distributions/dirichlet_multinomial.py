@@ -105,7 +105,8 @@ class DirichletMultinomial(UrnDistribution):
         >>> DirichletMultinomial.from_concentration(["1/4", "3/4"], 8, 5)
         DirichletMultinomial(alpha=[2, 6], n=5)
         """
-        if (scale := exact(concentration, "the concentration")) <= 0:
+        scale = exact(concentration, "the concentration")
+        if scale <= 0:
             raise InvalidValueError(
                 f"the concentration must be above 0, not {quote(concentration)}"
             )
@@ -118,7 +119,8 @@ class DirichletMultinomial(UrnDistribution):
         >>> DirichletMultinomial.from_rho(["1/4", "3/4"], "1/9", 5).alpha
         [2, 6]
         """
-        if not 0 < (correlation := exact(rho, "rho")) < 1:
+        correlation = exact(rho, "rho")
+        if not 0 < correlation < 1:
             raise InvalidValueError(f"rho must be strictly between 0 and 1, not {quote(rho)}")
         return cls.from_concentration(shares, 1 / correlation - 1, n)
 
@@ -154,8 +156,8 @@ class DirichletMultinomial(UrnDistribution):
     def generating_function(self, t: Iterable[Number]) -> Real:
         """G_n = E prod_k t_k^x_k. With t_k = exp(s_k), it is the moment generating function.
 
-        Let u_k be G_m with one more ball of colour k in the urn. Looking at the first draw gives
-        G_(m+1) = sum_k p_k t_k u_k; and the next u_k is a weighted mean of G_(m+1) and t_k u_k.
+        Let u_k be G_m with one more ball of colour k in the urn. Conditioning on the first draw
+        gives G_(m+1) = sum_k p_k t_k u_k. The next u_k is a weighted mean of G_(m+1) and t_k u_k.
 
         >>> DirichletMultinomial([1, 1], 2).generating_function([2, 1])
         Real('7/3')
@@ -166,8 +168,8 @@ class DirichletMultinomial(UrnDistribution):
         for m in range(1, self.n + 1):
             stepped = list(map(Real.__mul__, points, u))
             value = total(map(Real.__mul__, stepped, shares))
-            old = self.alpha.total / (self.alpha.total + m)
-            u = [old * value + (1 - old) * step for step in stepped]
+            weight = self.alpha.total / (self.alpha.total + m)
+            u = [weight * value + (1 - weight) * step for step in stepped]
         return value
 
     def score(self, x: CountVector) -> tuple[Real, ...]:
@@ -177,7 +179,10 @@ class DirichletMultinomial(UrnDistribution):
         (Real('2/3'), Real('-5/6'))
         """
         shared = -harmonic(self.alpha.total, self.n)
-        own = {k: harmonic(self.alpha[k], count) + shared for k, count in self._possible(x).items()}
+        own = {
+            k: harmonic(self.alpha[k], count) + shared
+            for k, count in self._counts_in_support(x).items()
+        }
         return tuple(own.get(k, shared) for k in range(len(self.alpha)))
 
     def hessian(self, x: CountVector) -> Matrix:
@@ -186,7 +191,9 @@ class DirichletMultinomial(UrnDistribution):
         >>> DirichletMultinomial([1, 1], 2).hessian([2, 0])[0]
         (Real('-8/9'), Real('13/36'))
         """
-        own = {k: -harmonic(self.alpha[k], count, 2) for k, count in self._possible(x).items()}
+        own = {
+            k: -harmonic(self.alpha[k], count, 2) for k, count in self._counts_in_support(x).items()
+        }
         return self._diagonal_plus(own, harmonic(self.alpha.total, self.n, 2))
 
     def fisher_information(self) -> Matrix:
@@ -195,7 +202,7 @@ class DirichletMultinomial(UrnDistribution):
         >>> DirichletMultinomial([1, 1], 1).fisher_information()[0]
         (Real('1/4'), Real('-1/4'))
         """
-        matrix_side(len(self.alpha))
+        matrix_side(len(self.alpha))  # refuses too large a matrix before the work
         check_terms(len(set(self.alpha)) * self.n)
         expected = {a: self._expected_curvature(a) for a in set(self.alpha)}
         own = {k: expected[a] for k, a in enumerate(self.alpha)}
@@ -218,7 +225,7 @@ class DirichletMultinomial(UrnDistribution):
     def _with_weights(self, weights: list[Fraction], n: int) -> Self:
         return type(self)(weights, n)
 
-    def _possible(self, x: CountVector) -> dict[int, int]:
+    def _counts_in_support(self, x: CountVector) -> dict[int, int]:
         counts = nonzero_counts(x, len(self.alpha))
         if not self.pmf(counts):
             raise InvalidValueError(f"{quote(x)} has probability 0, so logpmf has no derivative")

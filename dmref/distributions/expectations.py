@@ -38,7 +38,7 @@ class Logs(NamedTuple):
         return Real((self.weight + self.c * j) / (j + 1)).log()
 
     def rounded(self, places: int) -> Iterator[Decimal]:
-        """Each is the one before plus the log of a ratio near 1, which is quick."""
+        """f(0), f(1), ... in Decimals. Each adds the log of a ratio near 1, which is quick."""
         (p, q), unit = self.weight.as_integer_ratio(), 1 / Decimal(2**places)
         c = self.c * q
         steps = (fixed_log((p + c * j) * j, 0, places, (p + c * j - c) * (j + 1)) for j in count(1))
@@ -100,8 +100,8 @@ class _ExpectedSum:
         """sum_x odds(x) (f(0) + ... + f(x-1)) / sum_x odds(x), where odds(x) = P(x) / P(0).
 
         Expanded, that is a weighted sum of the f(j), with weights of at most 1, in which each
-        term has had under 40 (n + 1) roundings of relative size u. So it is off by under
-        80 (n + 1) u sum |f(j)|, and by the absolute errors of the f(j).
+        term has had under 40 (n + 1) roundings of relative size u = 10^(1 - digits). So it is off
+        by under 80 (n + 1) u sum |f(j)|, and by the absolute errors of the f(j).
         """
         weight, rest, _, n = self.marginal
         places = bits + 2 * n.bit_length() + 8

@@ -169,7 +169,8 @@ class DirichletMixture:
         urns = [PolyaUrn(alpha) for alpha in self.alphas]
         corpus = Corpus([], [])
         for length in totals:
-            corpus.labels.append(label := tickets.draw(stream.below))
+            label = tickets.draw(stream.below)
+            corpus.labels.append(label)
             corpus.rows.append(sampling.draw_counts(urns[label], length, method, stream))
         return corpus
 
@@ -193,7 +194,7 @@ class DirichletMixture:
         possible = [pmf for weight, pmf in pairs if weight and pmf]
         _check_possible(possible, counts)
         with suppress(TooLargeError):
-            odds = [w and w * (pmf / possible[0]).to_fraction() for w, pmf in pairs]
+            odds = [w * (pmf / possible[0]).to_fraction() if w else w for w, pmf in pairs]
             if max(map(bit_size, odds)) <= MAX_EXACT_BITS:
                 return odds
         raise TooLargeError(

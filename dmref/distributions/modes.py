@@ -2,7 +2,7 @@
 
 One more count in category k multiplies the pmf by (alpha_k + x_k) / (x_k + 1), which is
 1 + (alpha_k - 1) / (x_k + 1), apart from a factor that all categories share; for the multinomial
-it is p_k / (x_k + 1). Where those gains fall as x_k grows, a mode takes the n largest of them.
+it is p_k / (x_k + 1). Where those ratios fall as x_k grows, a mode takes the n largest of them.
 That is D'Hondt's rule for sharing n seats, with alpha_k - 1 or p_k as the votes.
 """
 
@@ -23,7 +23,7 @@ def apportionments(votes: Sequence[Fraction], n: int) -> Iterator[tuple[int, ...
     tied = [k for k, v in enumerate(votes) if v == last * (certain[k] + 1)]
     check_listable(len(tied), n - sum(certain), "modes")
     return (
-        tuple(seats + (k in chosen) for k, seats in enumerate(certain))
+        tuple(seats + 1 if k in chosen else seats for k, seats in enumerate(certain))
         for chosen in map(set, combinations(tied, n - sum(certain)))
     )
 
@@ -47,6 +47,6 @@ def dirichlet_multinomial_modes(alpha: Sequence[Fraction], n: int) -> Iterator[t
     if largest > 1:
         return apportionments([max(a - 1, Fraction(0)) for a in alpha], n)
     leaders = [k for k, a in enumerate(alpha) if a == largest]
-    if largest == 1:  # every gain among the leaders is exactly 1: a plateau
+    if largest == 1:  # every ratio among the leaders is exactly 1, so all their vectors tie
         return compositions(n, leaders, len(alpha))
-    return (dense({k: n}, len(alpha)) for k in leaders)  # gains rise, so one category takes all
+    return (dense({k: n}, len(alpha)) for k in leaders)  # ratios rise: one category takes all

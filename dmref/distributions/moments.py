@@ -16,10 +16,9 @@ from dmref.errors import TooLargeError, quote
 MAX_ORDER = 500
 
 
-def check_order(order: int) -> int:
+def check_order(order: int) -> None:
     if order > MAX_ORDER:
         raise TooLargeError(f"a moment of order {quote(order)} is past the limit of {MAX_ORDER}")
-    return order
 
 
 def urn_products(weight: Fraction, reinforcement: int, most: int) -> list[Fraction]:

@@ -105,8 +105,11 @@ class ChineseRestaurant:
         tables = 0
         for seated in range(self.n):
             ticket = below(new + seated * per_guest)
-            seats.append(tables if ticket < new else seats[(ticket - new) // per_guest])
-            tables += ticket < new
+            if ticket < new:
+                seats.append(tables)
+                tables += 1
+            else:
+                seats.append(seats[(ticket - new) // per_guest])
         return seats
 
     def sample(self, size: int = 1, seed: int | None = None) -> list[tuple[int, ...]]:

@@ -14,7 +14,7 @@ class Split(NamedTuple):
 
 
 class Tails(NamedTuple):
-    """Those of BetaBinomial(n, a, b)."""
+    """The tails of BetaBinomial(n, a, b)."""
 
     n: int
     a: Fraction
@@ -40,7 +40,7 @@ class Tails(NamedTuple):
         support = self.support()
         if q in (0, 1):
             return support[-1] if q else support[0] - 1
-        if self.a == self.b and 2 * q == 1:  # by symmetry; a U shape would make it a near tie
+        if self.a == self.b and 2 * q == 1:  # by symmetry; the sums of a U shape would nearly tie
             return self.n // 2
         # Bisect, keeping cdf(low) < q <= cdf(high). Each step adds only the terms that are new.
         low, high, at_low = support[0] - 1, support[-1], Real(0)
@@ -55,8 +55,9 @@ class Tails(NamedTuple):
         return high
 
     def _by_identity(self, k: int) -> Split | None:
-        """Both tails, where an identity spares the sum and so keeps exact ties cheap."""
-        (n, a, b), support = self, self.support()
+        """Both tails, where an identity avoids the sum and so keeps exact ties cheap."""
+        n, a, b = self
+        support = self.support()
         if k < support[0]:
             return Split(Real(0), Real(1))
         if k >= support[-1]:
@@ -72,7 +73,8 @@ class Tails(NamedTuple):
 
     def mass(self, first: int, last: int) -> Real:
         """P(first <= X <= last), from pmf(k+1) / pmf(k) = (k-n) (k+a) / ((k+1) (k+1-n-b))."""
-        (n, a, b), k, terms = self, first, last - first + 1
+        n, a, b = self
+        k, terms = first, last - first + 1
         if terms > MAX_TERMS:
             raise TooLargeError(
                 f"this tail of a beta-binomial is past the limit of {MAX_TERMS:,} terms; "

@@ -64,8 +64,9 @@ class PolyaUrn:
     def run(self, n: int, below: Below) -> list[int]:
         """The colours of n draws, given a source of uniform whole numbers.
 
-        Every ticket is equally likely. The first ones stand for the starting weights; the rest
-        for the balls added since, each the colour of an earlier draw. No step rounds.
+        The urn's weight is cut into equal `Tickets`, of which one is drawn. The first stand for
+        the starting weights, and the rest for the balls added since, each the colour of an
+        earlier draw. No step rounds.
         """
         start = self._tickets
         colours: list[int] = []

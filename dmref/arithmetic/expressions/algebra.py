@@ -21,7 +21,7 @@ from dmref.arithmetic.expressions.nodes import (
     Sum,
     constant,
 )
-from dmref.arithmetic.special.factorials import merged
+from dmref.arithmetic.special.factorials import merge_factorials
 from dmref.errors import DivisionByZeroError, InvalidValueError
 
 Term = Node | float  # a float is plus or minus infinity
@@ -34,7 +34,9 @@ def _is_constant_zero(term: Term) -> bool:
 
 
 def sign(term: Term) -> int:
-    return refinement.sign(term) if isinstance(term, Node) else 1 if term > 0 else -1
+    if isinstance(term, Node):
+        return refinement.sign(term)
+    return 1 if term > 0 else -1
 
 
 def add(terms: list[Term]) -> Term:
@@ -63,8 +65,10 @@ def absolute(term: Term) -> Term:
 
 
 def subtract(a: Term, b: Term) -> Term:
-    if type(a) is type(b) is Log and (ratio := merged([(a.operands[0], 1), (b.operands[0], -1)])):
-        return Log(None, (ratio,))  # in one quotient, the factorials can cancel
+    if type(a) is type(b) is Log:
+        ratio = merge_factorials([(a.operands[0], 1), (b.operands[0], -1)])
+        if ratio:  # in one quotient, the factorials can cancel
+            return Log(None, (ratio,))
     if isinstance(a, float) or isinstance(b, float):
         return add([a, negate(b)])
     return a if _is_constant_zero(b) else Difference(None, (a, b))
@@ -72,8 +76,8 @@ def subtract(a: Term, b: Term) -> Term:
 
 def multiply(factors: list[tuple[Term, int]]) -> Term:
     """The product of term^power, for whole powers other than 0."""
-    if together := merged(factors):
-        return together
+    if single_node := merge_factorials(factors):
+        return single_node
     finite = [(term, power) for term, power in factors if isinstance(term, Node)]
     if any(power < 0 and sign(term) == 0 for term, power in finite):
         raise DivisionByZeroError("division by zero")
@@ -86,11 +90,11 @@ def multiply(factors: list[tuple[Term, int]]) -> Term:
 
 
 def _multiply_infinite(factors: list[tuple[Term, int]]) -> Term:
-    directions = {power > 0 for term, power in factors if isinstance(term, float)}
-    if directions == {False}:
+    in_numerator = {power > 0 for term, power in factors if isinstance(term, float)}
+    if in_numerator == {False}:  # every infinity is a divisor
         return ZERO
     signs: int = math.prod(sign(term) ** abs(power) for term, power in factors)
-    if len(directions) > 1 or signs == 0:
+    if len(in_numerator) > 1 or signs == 0:
         raise InvalidValueError("0 times infinity, or infinity over infinity, has no value")
     return signs * math.inf
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from dmref.arithmetic.expressions.nodes import Constant, Difference, Node, Product, Sum, bottom_up
 from dmref.arithmetic.expressions.refinement import rational
-from dmref.arithmetic.expressions.symbolic import NotExact, afford
+from dmref.arithmetic.expressions.symbolic import NotExact, check_budget
 from dmref.arithmetic.special.factorials import Factorials, uncancelled
 
 PRIME = sys.hash_info.modulus
@@ -36,14 +36,17 @@ def _residue(node: Node, operands: list[int]) -> int:
     if type(node) is Product:
         return _product(zip(operands, node.data, strict=True))
     if type(node) is Factorials:
-        runs = list(uncancelled(node.data[0]))
-        afford(sum((end - p) // q for p, end, q, _ in runs), MAX_FACTORS)
-        return _product((_run(p, end, q), power) for p, end, q, power in runs)
+        progressions = list(uncancelled(node.data[0]))
+        check_budget(sum((end - p) // q for p, end, q, _ in progressions), MAX_FACTORS)
+        return _product(
+            (_progression_residue(p, end, q), power) for p, end, q, power in progressions
+        )
     value: Fraction = node.data if type(node) is Constant else rational(node)
     return _product([(value.numerator, 1), (value.denominator, -1)])
 
 
-def _run(p: int, end: int, q: int) -> int:
+def _progression_residue(p: int, end: int, q: int) -> int:
+    """The product of range(p, end, q), each over q, modulo the prime."""
     residue = _product([(q, -((end - p) // q))])
     for factor in range(p, end, q):
         residue = residue * factor % PRIME

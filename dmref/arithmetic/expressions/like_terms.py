@@ -25,7 +25,7 @@ from dmref.arithmetic.expressions.nodes import (
     constant,
 )
 from dmref.arithmetic.expressions.symbolic import NotExact, size
-from dmref.arithmetic.special.factorials import merged
+from dmref.arithmetic.special.factorials import merge_factorials
 
 SHORT_BITS = 4_096  # of a coefficient, or of the ratio of like terms
 LOOK_BACK = 16  # each term is compared with so many before it, so that the work stays linear
@@ -43,7 +43,7 @@ def simplify(node: Node) -> Node:
 def _simplified(node: Node) -> Node | None:
     if type(node) is Log:  # log x = log1p(x - 1)
         excess = _simplified(Difference(None, (node.operands[0], ONE)))
-        return excess and Log1p(None, (excess,))
+        return Log1p(None, (excess,)) if excess else None
     if _is_quotient(node):
         return _cancelled(*map(simplify, node.operands))
     if type(node) not in (Sum, Difference):
@@ -88,6 +88,7 @@ def _linear_parts(node: Node) -> Terms | None:
 
 
 def _multiple(product: Node) -> Terms | None:
+    """A product as a constant times one node, or None if it is not one."""
     coefficient, others = Fraction(1), []
     for operand, power in zip(product.operands, product.data, strict=True):
         if type(operand) is Constant and size(operand.data) * abs(power) <= SHORT_BITS:
@@ -100,7 +101,7 @@ def _multiple(product: Node) -> Terms | None:
 
 
 def _collected(terms: Terms) -> Terms:
-    """Each term takes in a recent one that is like it. Neighbours in a pmf are alike, for one."""
+    """The sum with like terms added together, where they are within LOOK_BACK of each other."""
     kept: list[tuple[Node, Fraction]] = []
     for node, coefficient in terms.items():
         if not coefficient:
@@ -115,7 +116,7 @@ def _collected(terms: Terms) -> Terms:
 
 def _ratio(a: Node, b: Node) -> Fraction | None:
     """a / b, if the two are alike."""
-    if quotient := merged([(a, 1), (b, -1)]):
+    if quotient := merge_factorials([(a, 1), (b, -1)]):
         with suppress(NotExact):
             return quotient.evaluate([], SHORT_BITS)
     return Fraction(1) if _is_same_formula(a, b) else None

@@ -94,7 +94,7 @@ class Product(Node):
 
 
 class Abs(Node):
-    """A node of its own, so that |a - b| < tolerance never has to learn the sign of a - b."""
+    """The absolute value. As a node, it lets |a - b| < tolerance do without the sign of a - b."""
 
     __slots__ = ()
 
@@ -106,9 +106,8 @@ class Abs(Node):
         # An operand that is not rational is not 0, so an enclosure shows its sign in the end.
         low, high, _ = self.operands[0].enclosure[1]
         if low > 0 or high < 0:
-            return symbolic.multiply(
-                [(operands[0], 1), (Fraction(1 if low > 0 else -1), 1)], budget
-            )
+            sign = Fraction(1 if low > 0 else -1)
+            return symbolic.multiply([(operands[0], 1), (sign, 1)], budget)
         return abs(as_rational(operands[0], budget))
 
 
@@ -149,8 +148,8 @@ class Exp(Node):
 class Enclosed(Node):
     """A number given by its enclosures, such as a root.
 
-    `data` is a function from bits to an interval; one from a budget to the exact value, or None;
-    and the cost.
+    `data` has three parts: a function from bits to an interval, a function from a budget to the
+    exact value (or None), and the cost.
     """
 
     __slots__ = ()
@@ -192,6 +191,7 @@ def bottom_up(root: Node, is_done: Callable[[Node], bool], visit: Callable[[Node
             stack.extend([(operand, False) for operand in node.operands])
 
 
+# For each node: its class, its data, the places of its operands, and whether it is positive.
 Program = list[tuple[type[Node], Any, tuple[int, ...], bool]]
 
 

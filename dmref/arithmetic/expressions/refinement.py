@@ -29,7 +29,7 @@ MAX_EXACT_BITS = 2**21
 EXTRA_BITS = (32, 96, 288, 864, 2_592, 7_776, 23_328, 69_984)
 MAX_WORK = 2**42  # nodes * extra bits^2: a large expression is given up on sooner
 FLOAT_RANGE_BITS = 2_592  # enough for anything that cancels between floats
-SLOW_ROUND = 0.15  # CPU seconds. The next round would take up to ten times as long
+SLOW_ATTEMPT = 0.15  # CPU seconds. The next attempt would take up to ten times as long
 FAR_EXPONENT = 2**19
 
 Answer = TypeVar("Answer")
@@ -78,16 +78,16 @@ def rational(root: Node, budget: int = MAX_EXACT_BITS) -> Fraction:
 
 
 def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
-    """Ever better knowledge of a number. To ask past the last is an UndecidedError."""
-    yield from _round(root, bits, EXTRA_BITS[0])
+    """Ever tighter enclosures of a number, or its exact value. After the last, UndecidedError."""
+    yield from _attempt(root, bits, EXTRA_BITS[0])
     nodes, seconds = sum(kind.cost(data) for kind, data, _, _ in flatten(root)), 0.0
     for extra in EXTRA_BITS[1:]:
         is_optional = extra > FLOAT_RANGE_BITS
-        if nodes * extra**2 > MAX_WORK or (is_optional and seconds > SLOW_ROUND):
+        if nodes * extra**2 > MAX_WORK or (is_optional and seconds > SLOW_ATTEMPT):
             break
         start = time.thread_time()
         try:
-            yield from _round(root, bits, extra)
+            yield from _attempt(root, bits, extra)
         except TooLargeError:
             if not is_optional:  # later, the extra bits are at fault and not the request
                 raise
@@ -102,7 +102,7 @@ def approximations(root: Node, bits: int) -> Iterator[Interval | Fraction]:
     )
 
 
-def _round(root: Node, bits: int, extra: int) -> Iterator[Interval | Fraction]:
+def _attempt(root: Node, bits: int, extra: int) -> Iterator[Interval | Fraction]:
     """An enclosure with so many extra bits, and then the exact value if it is about as cheap."""
     with suppress(TooWide):
         yield enclose(root, bits + extra)
@@ -125,10 +125,11 @@ def decide(root: Node, bits: int, question: Callable[[int, int], Answer]) -> Ans
 
 
 def at_ends(interval: Interval, question: Callable[[int, int], Answer]) -> tuple[Answer, Answer]:
+    """The answers to a question at the two ends of an interval."""
     low, high, exponent = interval
     if abs(exponent) > FAR_EXPONENT:
         # Ends beyond 2^FAR_EXPONENT or its reciprocal are moved in to there, to fit in memory.
-        # No question tells such numbers apart: those that would, rescale the number first.
+        # That changes no answer, since a caller that needs such a size rescales the number first.
         exponent = max(-FAR_EXPONENT - max(high, -low).bit_length(), min(exponent, FAR_EXPONENT))
     if exponent >= 0:
         return question(low << exponent, 1), question(high << exponent, 1)
@@ -146,4 +147,6 @@ def tight_enclosure(root: Node, bits: int, accuracy: int) -> Interval:
 
 
 def sign(root: Node) -> int:
-    return 1 if root.positive else decide(root, 32, lambda top, _: (top > 0) - (top < 0))
+    if root.positive:
+        return 1
+    return decide(root, 32, lambda numerator, _: (numerator > 0) - (numerator < 0))

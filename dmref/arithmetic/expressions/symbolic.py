@@ -77,7 +77,7 @@ def size(value: Fraction) -> int:
     return value.numerator.bit_length() + value.denominator.bit_length()
 
 
-def afford(bits: float, budget: int) -> None:
+def check_budget(bits: float, budget: int) -> None:
     if bits > budget:
         raise OverBudget
 
@@ -119,9 +119,9 @@ def multiply(factors: Iterable[tuple[Exact, int]], budget: int) -> Exact:
             exponents.append(value.exponent.scaled(Fraction(power)))
             value = value.coefficient
         rational = as_rational(value, budget)
-        afford((size(rational) - 2) * abs(power), budget)
+        check_budget((size(rational) - 2) * abs(power), budget)
         result *= rational**power
-        afford(size(result), budget)
+        check_budget(size(result), budget)
     rest = Exponential(result, _add_logs(exponents, budget)) if exponents and result else result
     return rest if logs is None else logs.scaled(as_rational(rest, budget))
 
@@ -129,8 +129,8 @@ def multiply(factors: Iterable[tuple[Exact, int]], budget: int) -> Exact:
 def logarithm(value: Exact, budget: int) -> LogSum:
     if isinstance(value, Exponential):
         return _add_logs([logarithm(value.coefficient, budget), value.exponent], budget)
-    top, bottom = as_rational(value, budget).as_integer_ratio()
-    return LogSum(Fraction(0), {top: Fraction(1), bottom: Fraction(-1)} if top != bottom else {})
+    p, q = as_rational(value, budget).as_integer_ratio()
+    return LogSum(Fraction(0), {p: Fraction(1), q: Fraction(-1)} if p != q else {})
 
 
 def exponential(value: Exact, budget: int) -> Exponential:
@@ -148,8 +148,8 @@ def _add_logs(terms: list[LogSum], budget: int) -> LogSum:
         for m, coefficient in term.logs.items():
             logs[m] += coefficient
         constant += term.constant
-        afford(size(constant), budget)
-        afford(len(logs), MAX_LOGS)
+        check_budget(size(constant), budget)
+        check_budget(len(logs), MAX_LOGS)
     return LogSum(constant, dict(logs))
 
 
@@ -158,7 +158,10 @@ def _root(number: int, degree: int) -> int:
     if degree >= number.bit_length():
         raise NotExact
     root: int = 1 << -(-number.bit_length() // degree)
-    while (lower := ((degree - 1) * root + number // root ** (degree - 1)) // degree) < root:
+    while True:
+        lower = ((degree - 1) * root + number // root ** (degree - 1)) // degree
+        if lower >= root:
+            break
         root = lower
     if root**degree != number:
         raise NotExact

@@ -15,29 +15,29 @@ from typing import Any
 
 from dmref.arithmetic import elementary
 from dmref.arithmetic.expressions.nodes import Node
-from dmref.arithmetic.expressions.symbolic import Exact, NotExact, afford
+from dmref.arithmetic.expressions.symbolic import Exact, NotExact, check_budget
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
 
 # (p, end, q, power) stands for (Gamma(end/q) / Gamma(p/q))^power, with p, end and q above 0
-# and a power of 1 or -1. Where q divides end - p, the ratio is a "run": the product of
+# and a power of 1 or -1. Where q divides end - p, the ratio is a "progression": the product of
 # range(p, end, q), each over q.
 Factor = tuple[int, int, int, int]
 
 DIRECT_LENGTH = 220  # about where two Stirling series become cheaper than multiplying out
-CHUNK = 12  # factors that are multiplied before the product is cut back
+CHUNK = 12  # factors that are multiplied before the product is truncated
 MAX_MERGES = 16
 
 
 class Factorials(Node):
-    """`data` is the factors, and how many merges deep they lie."""
+    """`data` is the list of factors, and the length of the chain of merges that made it."""
 
     __slots__ = ()
 
     def enclose(self, operands: list[Interval], bits: int) -> Interval:
-        places = -(-bits // 16) * 16  # few distinct precisions, so that the tables are reused
-        runs, gammas = _split(self.data[0], threshold(places))
-        result = _multiply_out(runs, bits)
+        places = -(-bits // 16) * 16  # rounded up to few precisions, so that caches are reused
+        progressions, gammas = _split(self.data[0], threshold(places))
+        result = _multiply_out(progressions, bits)
         if not gammas:
             return result
         # The powers add up to 0, so the constant of Stirling's series drops out.
@@ -46,10 +46,10 @@ class Factorials(Node):
         return result.times(elementary.exp(Interval(log - error, log + error, -places), bits), bits)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Fraction:
-        runs = list(uncancelled(self.data[0]))
-        afford(sum(_size(*run) for run in runs), budget)
+        progressions = list(uncancelled(self.data[0]))
+        check_budget(sum(_size(*progression) for progression in progressions), budget)
         above, below = [1], [1]
-        for p, end, q, power in runs:
+        for p, end, q, power in progressions:
             top, bottom = (above, below) if power > 0 else (below, above)
             top.append(_tree_product(range(p, end, q)) ** abs(power))
             bottom.append(q ** ((end - p) // q * abs(power)))
@@ -60,8 +60,8 @@ class Factorials(Node):
         return len(data[0])
 
 
-def merged(parts: Iterable[tuple[object, int]]) -> Factorials | None:
-    """The product of node^power as one node, if each is Factorials; only there do they cancel.
+def merge_factorials(parts: Iterable[tuple[object, int]]) -> Factorials | None:
+    """The product of node^power as one node, in which they can cancel, if each is Factorials.
 
     Merging copies, so a long chain of multiplications must stop merging or take quadratic time.
     """
@@ -78,42 +78,44 @@ def merged(parts: Iterable[tuple[object, int]]) -> Factorials | None:
 
 
 def _split(factors: list[Factor], start: int) -> tuple[list[Factor], dict[tuple[int, int], int]]:
-    """Short runs to multiply out, and the power of each Gamma(p/q) left, with p/q >= start."""
-    runs: list[Factor] = []
+    """The short progressions, and the power of each Gamma(p/q) that is left, with p/q >= start."""
+    progressions: list[Factor] = []
     gammas: defaultdict[tuple[int, int], int] = defaultdict(int)
     longest = DIRECT_LENGTH + 2 * start
     for factor in factors:
         p, end, q, power = factor
         if 0 <= end - p <= longest * q and (end - p) % q == 0:
-            runs.append(factor)
+            progressions.append(factor)
             continue
         for z, z_power in (end, power), (p, -power):
-            # Gamma(z) = Gamma(z + m) / z^(m) lifts a small z into the series' range.
-            lifted = z + max(0, start - z // q) * q
-            gammas[lifted, q] += z_power
-            if lifted > z:
-                runs.append((z, lifted, q, -z_power))
-    return runs, gammas
+            # Gamma(z) = Gamma(z + m) / z^(m) shifts a small z into the series' range.
+            shifted = z + max(0, start - z // q) * q
+            gammas[shifted, q] += z_power
+            if shifted > z:
+                progressions.append((z, shifted, q, -z_power))
+    return progressions, gammas
 
 
-def _multiply_out(runs: list[Factor], bits: int) -> Interval:
-    """The product of the runs, in a numerator and a denominator that are cut back as they grow.
+def _multiply_out(progressions: list[Factor], bits: int) -> Interval:
+    """The product of the progressions, in a numerator and denominator truncated as they grow.
 
     A cut to w bits, like the last division, moves the value by under 2^(1-w) of itself. After c
     of them it is off by a factor within (1 + 2^(1-w))^c <= 1 + 4c 2^-w, which is under 16c units
     of a quotient of w + 2 bits.
     """
     width = bits + 32  # far more than log2 of any count of cuts, as the bound needs
-    sides, twos, cuts = {1: 1, -1: 1}, 0, 1
+    sides = {1: 1, -1: 1}  # the numerator and the denominator, by their power
+    twos, cuts = 0, 1  # the power of 2 that has been cut off, and the c of the bound
     denominators: dict[int, int] = {}  # each q, with its power
-    for p, end, q, power in runs:
+    for p, end, q, power in progressions:
         product = sides[power]
         if q == 1:
             product *= math.perm(end - 1, end - p)
         else:
             denominators[q] = denominators.get(q, 0) - (end - p) // q * power
             while end - p > CHUNK * q:
-                product *= math.prod(range(p, p := p + CHUNK * q, q))
+                product *= math.prod(range(p, p + CHUNK * q, q))
+                p += CHUNK * q
                 excess = max(product.bit_length() - width, 0)
                 product, twos, cuts = product >> excess, twos + power * excess, cuts + 1
             product *= math.prod(range(p, end, q))
@@ -122,7 +124,7 @@ def _multiply_out(runs: list[Factor], bits: int) -> Interval:
         sides[power] = product
     places = width + 1 + sides[-1].bit_length() - sides[1].bit_length()
     quotient = (sides[1] << places) // sides[-1]
-    for q in [q for q in denominators if q & (q - 1) == 0]:  # as those of floats are
+    for q in [q for q in denominators if q & (q - 1) == 0]:  # powers of 2, as floats have
         twos += (q.bit_length() - 1) * denominators.pop(q)
     result = Interval(quotient - 16 * cuts, quotient + 16 * cuts, twos - places)
     for q, power in denominators.items():
@@ -131,7 +133,7 @@ def _multiply_out(runs: list[Factor], bits: int) -> Interval:
 
 
 def uncancelled(factors: list[Factor]) -> Iterator[Factor]:
-    """The runs that are left when everything that can cancel has.
+    """The progressions that are left when everything that can cancel has.
 
     Gamma functions whose arguments differ by whole numbers telescope. That makes
     Gamma(n+1) / Gamma(n+2) one factor, however large n is.
@@ -152,7 +154,7 @@ def uncancelled(factors: list[Factor]) -> Iterator[Factor]:
 
 
 def _size(p: int, end: int, q: int, power: int) -> int:
-    """A bound on the bits of a run's numerator and denominator."""
+    """A bound on the bits of a progression's numerator and denominator."""
     return (end - p) // q * abs(power) * (end.bit_length() + q.bit_length() - 1)
 
 

@@ -1,4 +1,4 @@
-"""The vocabulary of the formulas: factorials and series, each as a `Real`."""
+"""Factorials, series and numbers given by their enclosures, each as a `Real`."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -74,6 +74,7 @@ def hypergeometric_sum(
 ) -> Real:
     """The sum over 0 <= j < terms of z^j a^(j) b^(j) / (c^(j) d^(j)), all of them positive.
 
+    `above` is (a, b), and `below` is (c, d).
     >>> hypergeometric_sum((1, 1), (1, 2), 3)
     Real('11/6')
     """
@@ -112,7 +113,8 @@ def enclosed(
     question. Both must be picklable, as a bound method or a partial of a function is. `cost` is
     the work of one enclosure, in additions.
     """
-    return wrap(Enclosed((source, definition and _ExactValue(definition), cost), (), positive))
+    exact_value = _ExactValue(definition) if definition else None
+    return wrap(Enclosed((source, exact_value, cost), (), positive))
 
 
 class _ExactValue:
@@ -120,7 +122,7 @@ class _ExactValue:
         self.definition = definition
 
     def __eq__(self, other: object) -> bool:
-        # It stands beside a source, which alone says what the number is.
+        # Two nodes with equal sources are the same number, whatever their definitions.
         return isinstance(other, _ExactValue)
 
     def __call__(self, budget: int) -> Exact:

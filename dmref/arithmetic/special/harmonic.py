@@ -11,7 +11,7 @@ from itertools import accumulate, count
 from operator import mul, sub
 
 from dmref.arithmetic.expressions.nodes import ZERO, Node
-from dmref.arithmetic.expressions.symbolic import Exact, NotExact, afford
+from dmref.arithmetic.expressions.symbolic import Exact, NotExact, check_budget
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, wrap
 from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
@@ -68,7 +68,7 @@ class HarmonicSum(Node):
         if type(counts[0]) is not int:
             raise NotExact
         p, q = a.as_integer_ratio()
-        afford(2 * order * counts[-1] * (p + counts[-1] * q).bit_length(), budget)
+        check_budget(2 * order * counts[-1] * (p + counts[-1] * q).bit_length(), budget)
         parts = (
             Fraction(*_reciprocal_sum(range(p + start * q, p + stop * q, q), order))
             for start, stop in zip((0, *counts), counts, strict=False)
@@ -81,10 +81,10 @@ def short_counts(counts: Sequence[int], places: int) -> Sequence[int]:
     if type(counts[0]) is not int:
         return ()
     start = threshold(places)
-    if counts[-1] <= 2 * start + 32 * (len(counts) - 1):
+    if counts[-1] <= 2 * start + 32 * (len(counts) - 1):  # a quick answer for dense counts
         return counts
-    # To add terms up to a count costs that count, and spares a series for each count so far.
-    series_cost = 128 + start // 4
+    # To add terms up to a count costs that count, and saves a series for each count so far.
+    series_cost = 128 + start // 4  # in terms added
     net_costs = map(sub, counts, count(series_cost, series_cost))
     net_cost, last = min(zip(net_costs, counts, strict=True))
     return counts[: bisect_right(counts, max(last if net_cost < 0 else 0, 2 * start))]
@@ -97,10 +97,10 @@ def _terms(p: int, q: int, length: int, order: int, places: int) -> list[int]:
 
 
 def _polygamma(z: Rational, order: int, places: int) -> int:
-    """Minus digamma, or trigamma, in units. The first terms lift z into the series' range."""
+    """Minus digamma, or trigamma, in units. The first terms shift z into the series' range."""
     p, q = z.as_integer_ratio()
-    lift = max(0, threshold(places) - p // q)
-    return sum(_terms(p, q, lift, order, places)) + stirling(order, p + lift * q, q, places)
+    shift = max(0, threshold(places) - p // q)
+    return sum(_terms(p, q, shift, order, places)) + stirling(order, p + shift * q, q, places)
 
 
 def _reciprocal_sum(numbers: range, order: int) -> tuple[int, int]:

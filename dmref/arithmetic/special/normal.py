@@ -37,7 +37,7 @@ def normal_quantile(tail: Fraction) -> Real:
 
 
 def _quantile(tail: Fraction, bits: int) -> Interval:
-    """Newton's method, whose last step is an enclosure by the mean value theorem."""
+    """An enclosure of the quantile, by interval Newton: each step uses the mean value theorem."""
     z = Fraction(-NormalDist().inv_cdf(float(tail)))
     while True:
         ends = hull([value.enclosure(bits + 32) for value in _bracket(z, bits + 32)], bits + 32)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from dmref.arithmetic.expressions.nodes import Node
-from dmref.arithmetic.expressions.symbolic import Exact, afford
+from dmref.arithmetic.expressions.symbolic import Exact, check_budget
 from dmref.arithmetic.interval import Interval, TooWide, shift_down, shift_up
 from dmref.errors import TooLargeError
 
@@ -31,17 +31,17 @@ class RatioSum(Node):
         value, exponent = 1 << width, -width
         for start in reversed(starts):
             total, product, denominator = self._block(start, start + step)
-            # (total + product * sum) / denominator, with bits to spare for the division.
-            spare = denominator.bit_length()
-            numerator = shift_down(total, spare - exponent) + (product * value << spare)
+            # (total + product * sum) / denominator, with guard bits for the division.
+            guard = denominator.bit_length()
+            numerator = shift_down(total, guard - exponent) + (product * value << guard)
             value = numerator // denominator
             excess = value.bit_length() - width - 1
-            value, exponent = value >> excess, exponent - spare + excess
+            value, exponent = value >> excess, exponent - guard + excess
         return Interval(value, value + 16 * len(starts), exponent)
 
     def evaluate(self, operands: list[Exact], budget: int) -> Exact:
-        afford(2 * len(self.data[0]) * self._bits_per_term(), budget)
-        total, product, denominator = self._halves(0, len(self.data[0]))
+        check_budget(2 * len(self.data[0]) * self._bits_per_term(), budget)
+        total, product, denominator = self._binary_splitting(0, len(self.data[0]))
         return Fraction(total + product, denominator)
 
     @staticmethod
@@ -62,12 +62,12 @@ class RatioSum(Node):
             denominator *= below
         return total, product, denominator
 
-    def _halves(self, start: int, stop: int) -> tuple[int, int, int]:
-        """The same as a block, by halves, which is faster for a long one."""
+    def _binary_splitting(self, start: int, stop: int) -> tuple[int, int, int]:
+        """The same T, P and Q by binary splitting, which is faster for a long block."""
         if stop - start <= 32:
             return self._block(start, stop)
-        total, product, denominator = self._halves(start, (start + stop) // 2)
-        t, p, q = self._halves((start + stop) // 2, stop)
+        total, product, denominator = self._binary_splitting(start, (start + stop) // 2)
+        t, p, q = self._binary_splitting((start + stop) // 2, stop)
         return total * q + product * t, product * p, denominator * q
 
 
@@ -101,10 +101,12 @@ class GaussSum(Node):
         low = high = 0
         term_low = term_high = 1 << places
         for _ in range(MAX_TERMS):
-            # The ratios move steadily from this one towards x, so the larger of the two bounds
-            # them all, and a geometric series bounds the rest of the sum.
-            if term_high < 1 << 32 and (gap := (below << places) - max(above, below) * x) > 0:
-                return low, high + term_high * (below << places) // gap + 1
+            # The ratios move monotonically from this one towards x, so the larger of the two
+            # bounds them all, and a geometric series bounds the rest of the sum.
+            if term_high < 1 << 32:
+                gap = (below << places) - max(above, below) * x
+                if gap > 0:
+                    return low, high + term_high * (below << places) // gap + 1
             low, high = low + term_low, high + term_high
             term_low = term_low * above * x // below >> places
             term_high = (term_high * above * x // below >> places) + 1

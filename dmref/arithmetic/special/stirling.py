@@ -89,7 +89,7 @@ def stirling(order: int, p: int, q: int, places: int) -> int:
     if order == 0:
         # The log is multiplied by z < 2^size, and so needs that many more places.
         size = (p // q).bit_length()
-        scaled = (2 * p - q) * fixed_log(p, 0, places + size, q) >> size + 1
+        scaled = (2 * p - q) * fixed_log(p, 0, places + size, q) >> (size + 1)
         return value + (scaled - (p << places)) // q
     if order == 1:
         return value - fixed_log(p, 0, places, q) + (q << places) // (2 * p)

@@ -1,7 +1,7 @@
 """A product of powers of many rising factorials, such as the likelihood of a whole table.
 
 The factorials at one a share their first factors, so each factor is multiplied in only once.
-That is done in Decimals, which keep their length with no work in Python.
+That is done in Decimals, which are rounded to a fixed length by quick C code.
 """
 
 from collections import defaultdict
@@ -28,14 +28,14 @@ def weighted_rising(factors: Iterable[Factor]) -> Real:
     Real(480)
     """
     source = _WeightedRising([factor for factor in factors if factor[1]])
-    return enclosed(source, positive=True, definition=source.plainly)
+    return enclosed(source, positive=True, definition=source.term_by_term)
 
 
 @dataclass(frozen=True)
 class _WeightedRising:
     factors: list[Factor]
 
-    def plainly(self) -> Real:
+    def term_by_term(self) -> Real:
         return product(
             rising(a, n) ** weight
             for a, counts, weights in self.factors
@@ -51,15 +51,16 @@ class _WeightedRising:
                 short.append((a, counts[:split], weights[:split]))
             if split < len(counts):
                 long = _WeightedRising([(a, counts[split:], weights[split:])])
-                result = result.times(long.plainly().enclosure(bits), bits)
+                result = result.times(long.term_by_term().enclosure(bits), bits)
         return result.times(_multiplied_out(short, bits), bits)
 
 
 def _multiplied_out(factors: list[Factor], bits: int) -> Interval:
-    """Every operation rounds down, by a factor of at least 1 - u, where u = 10^(1 - digits).
+    """An enclosure of the product, from Decimals that are rounded down.
 
-    The number a + j takes j + 1 roundings, so a^(n) takes under (n + 1)^2 in all. The digits are
-    so many that each rounding is made up for by one unit of 2^-bits, once the bits are raised.
+    Each rounding multiplies by at least 1 - u, where u = 10^(1 - digits). The number a + j takes
+    j + 1 roundings, so a^(n) takes under (n + 1)^2 in all. The digits are so many that one unit
+    of 2^-bits makes up for each rounding, and the bits are first raised to allow for their number.
     """
     roundings = sum(sum(weights) * (counts[-1] + 1) ** 2 for _, counts, weights in factors)
     bits += roundings.bit_length()

@@ -1,8 +1,8 @@
 """The two-stage sampler: draw shares from the Dirichlet, then counts from the multinomial.
 
 Its cost grows with log n, where the urn's grows with n. Every step is a method that would be
-exact in real arithmetic, carried out with SPARE_DIGITS more decimal digits than n has. So the
-only error is rounding, which moves a probability by about 10^-SPARE_DIGITS a step. Gamma variates
+exact in real arithmetic, carried out with GUARD_DIGITS more decimal digits than n has. So the
+only error is rounding, which moves a probability by about 10^-GUARD_DIGITS a step. Gamma variates
 are kept as logs, and so do not underflow at tiny alpha. Decimal arithmetic is specified to the
 last digit, so a seed gives the same draws everywhere.
 """
@@ -16,12 +16,12 @@ from itertools import accumulate
 from dmref.arithmetic import as_decimal, decimal_context
 from dmref.distributions.sampling.stream import Stream
 
-SPARE_DIGITS = 30
+GUARD_DIGITS = 30
 FEW_TRIALS = 64
 
 
 def _working_precision(n: int) -> AbstractContextManager[Context]:
-    return localcontext(decimal_context(SPARE_DIGITS + n.bit_length() // 3))
+    return localcontext(decimal_context(GUARD_DIGITS + n.bit_length() // 3))
 
 
 def _uniform(stream: Stream) -> Decimal:
@@ -30,11 +30,11 @@ def _uniform(stream: Stream) -> Decimal:
 
 
 def _normal(stream: Stream) -> Decimal:
-    """A standard normal, by the ratio of uniforms: v/u, uniform on (v/u)^2 <= -4 log u."""
+    """A standard normal: v/u, with (u, v) uniform on (v/u)^2 <= -4 log u (Kinderman-Monahan)."""
     while True:
         u = _uniform(stream)
         z = (_uniform(stream) - Decimal("0.5")) * Decimal("1.72") / u  # 1.72 > sqrt(8/e)
-        # The first two tests only spare the log, as 1 - u <= -log u <= 1/u - 1.
+        # The first two tests only avoid the log, as 1 - u <= -log u <= 1/u - 1.
         height = z * z / 4
         if height <= 1 - u or (height <= 1 / u - 1 and height <= -u.ln()):
             return z
@@ -47,9 +47,10 @@ def _gamma(shape: Decimal, stream: Stream) -> Decimal:
     while True:
         z, u = _normal(stream), _uniform(stream)
         v = (1 + z / spread) ** 3
-        if v > 0 and (
-            u < 1 - Decimal("0.0331") * z**4 or u.ln() < z * z / 2 + d * (1 - v + v.ln())
-        ):
+        if v <= 0:
+            continue
+        # The first test is their squeeze, which mostly avoids the logs.
+        if u < 1 - Decimal("0.0331") * z**4 or u.ln() < z * z / 2 + d * (1 - v + v.ln()):
             return d * v
 
 
