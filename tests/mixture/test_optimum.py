@@ -15,6 +15,7 @@ from dmref.estimation.mixture.em.methods import MaximumLikelihood
 from dmref.estimation.mixture.em.runs import Limits, Run
 from dmref.estimation.mixture.optimum import curvature
 from dmref.estimation.mixture.optimum.finish import finished
+from dmref.estimation.mixture.optimum.models import Models
 from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.mixture.optimum.parameters import Parameter
 from dmref.text import number
@@ -118,6 +119,21 @@ def test_a_weight_that_is_all_but_a_tie_is_rounded(n):
 def test_a_weight_too_near_a_tie_to_round_is_printed_with_one_more_digit():
     result = fit_mixture([[90_000, 100, 10_000]] * 7 + [[100, 90_000, 10_000]], 2, "ml", **ONCE)
     assert [number(weight, 2) for weight in result.weights] == ["0.875", "0.125"]
+
+
+def test_categories_with_the_same_counts_are_known_to_be_equal():
+    result = fit_mixture([[*row, 0, row[0], 0] for row in ROWS[:12]], 2, "map", **ONCE)
+    shares = result.shares[1]
+    assert shares[0] == shares[4] != shares[1] and shares[3] == shares[5] == min(shares)
+
+
+@pytest.mark.parametrize(("alpha", "stays"), [([2, 0, 1], False), ([2, 1, 0], True)])
+def test_an_alpha_is_held_at_zero_only_if_em_would_leave_it_there(alpha, stays):
+    rows = [[5, 1, 0], [2, 2, 0], [4, 3, 0], [0, 0, 7], [1, 1, 6], [0, 1, 9], [6, 0, 0]]
+    models = Models(distinct_rows(as_counts(rows)), MaximumLikelihood(), 10)
+    mixture = DirichletMixture([0.5, 0.5], [alpha, [1, 1, 9]])
+    model = Model.of(mixture, models.decimal_em.arithmetic)
+    assert models.stays_on_boundaries(model, models.point(model).objective) == stays
 
 
 def test_rows_that_are_wholly_apart_give_exact_weights_and_shares():

@@ -1,7 +1,7 @@
 """Mixtures of Dirichlet-multinomials, fitted by EM.
 
-Read `textbook` first. `factors`, `numbers`, `kernel` and `em` are the same step made fast;
-`climbing`, `search` and `finish` repeat it; `evaluation` proves the digits of what is reported.
+Read `dmref.textbook` first. `em` is the same step made fast, `search` looks for the best optimum in
+floats, and `optimum` proves its digits. `scoring` judges a mixture on any rows.
 """
 
 from dmref.estimation.mixture.em.methods import METHODS

@@ -118,15 +118,14 @@ class Evaluation:
         """For each component, the expected counts of the categories and of the totals."""
         if digits not in self._expected:
             data, arithmetic, count = self.data, DecimalArithmetic(digits), kernel.expected_counts
+            components = zip(self.model(digits).alphas, self.masses(digits), strict=True)
             with arithmetic.context():
                 self._expected[digits] = [
                     [
                         count(data.numerators, alpha, masses, arithmetic),
                         count(data.denominators, [sum(alpha)], masses, arithmetic),
                     ]
-                    for alpha, masses in zip(
-                        self.model(digits).alphas, self.masses(digits), strict=True
-                    )
+                    for alpha, masses in components
                 ]
         return self._expected[digits]
 

@@ -117,13 +117,11 @@ class _Step:
         if digits not in self._models:
             data, masses = self.evaluation.data, self.evaluation.masses(digits)
             em = EM(data, self.method, DecimalArithmetic(digits))
+            alphas = self.evaluation.model(digits).alphas
             with em.arithmetic.context():
-                alphas = [
-                    em.next_alpha(alpha, own, newton=False, thresholds=False)
-                    if self._learns(data.rows, own)
-                    else alpha
-                    for alpha, own in zip(self.evaluation.model(digits).alphas, masses, strict=True)
-                ]
+                for m, own in enumerate(masses):
+                    if self._learns(data.rows, own):
+                        alphas[m] = em.next_alpha(alphas[m], own, newton=False, thresholds=False)
                 self._models[digits] = Model([sum(own) / data.size for own in masses], alphas)
         return self._models[digits]
 

@@ -111,11 +111,9 @@ class Curvature:
     def _component_columns(self) -> Iterator[Column]:
         """sqrt(Q_m) p_m."""
         point = self.point
-        for m, (component, block) in enumerate(
-            zip(point.objective.components, self.blocks, strict=True)
-        ):
+        for m, component in enumerate(point.objective.components):
             shares = [Decimal(0), *[point.shares[m][k] for k in component.free]]
-            scaled = map(mul, shares, self.scales[block])
+            scaled = map(mul, shares, self.scales[self.blocks[m]])
             yield {m: self._in_units(scaled, point.total_squares[m].sqrt())}
 
     def _row_columns(self, i: int, pairs: list[Pair]) -> Iterator[Column]:

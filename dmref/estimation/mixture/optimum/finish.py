@@ -10,7 +10,7 @@ from dmref.estimation.mixture.em.acceleration import accelerated_em
 from dmref.estimation.mixture.em.data import Data
 from dmref.estimation.mixture.em.runs import Limits, Observer, Rule, Run, run_until, stationary
 from dmref.estimation.mixture.em.step import EM
-from dmref.estimation.mixture.optimum import estimate
+from dmref.estimation.mixture.optimum.estimate import estimated
 from dmref.estimation.mixture.optimum.maximum import Maximum
 from dmref.estimation.mixture.optimum.models import SPARE_DIGITS, Models, as_mixture, heaviest_first
 from dmref.estimation.mixture.optimum.newton import Newton
@@ -20,6 +20,7 @@ from dmref.estimation.mixture.result import MixtureFit
 
 FLOAT_TOLERANCE, NEWTON_TOLERANCE = 1e-13, 1e-11  # the best that floats reach; where Newton starts
 ROUNDS, STEPS_PER_ROUND = 8, 150  # of EM and Newton's method in turn
+FEW_STEPS = 40
 ROUGH = Decimal("0.1")  # a residual so large that floats can measure it
 
 
@@ -38,10 +39,7 @@ def finished(
     `offset` is the log of the multinomial coefficients, which a run's trace leaves out.
     """
     finish, method = _Finish(Models(data, run.method, digits), run, limits, observer), run.method
-    parameters: Parameters | None = finish.prove() if prove and method.finds_maximum else None
-    if parameters is None:
-        finish.converge()
-        parameters = finish.estimated() if prove else finish.unproved()
+    parameters = finish.parameters(prove)
     return MixtureFit(
         mixture=parameters.mixture,
         counts=counts,
@@ -69,9 +67,30 @@ class _Finish:
         """An interrupted search says so, even if the best of its runs is stationary."""
         return self.residual <= self.tolerance and self.run.stopped != "interrupted"
 
-    def prove(self) -> ProvedParameters | None:
+    def parameters(self, prove: bool) -> Parameters:
+        """Proved if they can be. If EM alone then has far to go, the proof gets a second try."""
+        can_prove = prove and self.run.method.finds_maximum
+        if can_prove and (proved := self._prove()):
+            return proved
+        length = len(self.run.trace)
+        self._converge()
+        if can_prove and self.is_converged and len(self.run.trace) > length + FEW_STEPS:
+            self.run = self.run._replace(model=self.models.floats(self.run.model))
+            if proved := self._prove():
+                return proved
+            self._converge()
+        model = self.run.model
+        plain = Parameters(as_mixture(model), self.models.boundaries(model))
+        if prove and self.is_converged:
+            return estimated(plain, self.models, model, self.residual, self._report)
+        return plain
+
+    def _report(self) -> None:
+        self.observer(self.run)
+
+    def _prove(self) -> ProvedParameters | None:
         """EM, which finds the boundaries, and Newton's method take turns until one is proved."""
-        models, newton = self.models, Newton(lambda: self.observer(self.run))
+        models, newton = self.models, Newton(self._report)
         with suppress(NoProof):
             for _ in range(ROUNDS):
                 length = len(self.run.trace)
@@ -94,7 +113,7 @@ class _Finish:
         return None
 
     def _accepted(self, maximum: Maximum) -> ProvedParameters:
-        """The maximum stands only if the residual shows that no alpha would rise from 0."""
+        """The maximum, rounded, becomes the run's model, unless its residual is too large."""
         before, point = self.run, maximum.within(0)[0]
         model = self.models.at(point, before.model)
         self.run = before._replace(model=model, trace=(*before.trace[:-1], float(point.loglik)))
@@ -107,7 +126,7 @@ class _Finish:
         short, in_order = self.run.model, tuple(places[m] for m in heaviest_first(model))
         return ProvedParameters(as_mixture(short), self.models.boundaries(short), maximum, in_order)
 
-    def converge(self) -> None:
+    def _converge(self) -> None:
         """EM alone: in floats, and then in Decimals if that is not enough."""
         floats, decimals = self.models.float_em, self.models.decimal_em
         tolerance = Decimal(f"1e-{self.models.digits + 1}")
@@ -124,17 +143,6 @@ class _Finish:
                 self.run = self.run._replace(model=model)
                 self._run(decimals, stationary(decimals, tolerance))
             self._shorten()
-
-    def unproved(self) -> Parameters:
-        return Parameters(as_mixture(self.run.model), self.models.boundaries(self.run.model))
-
-    def estimated(self) -> Parameters:
-        plain = self.unproved()
-        if not self.is_converged:
-            return plain
-        return estimate.estimated(
-            plain, self.models, self.run.model, self.residual, lambda: self.observer(self.run)
-        )
 
     def _run(self, em: EM, rule: Rule) -> None:
         if not self.run.stopped:

@@ -3,7 +3,6 @@
 from decimal import MAX_PREC, ROUND_DOWN, Decimal, localcontext
 from functools import reduce
 from itertools import compress
-from math import isclose
 
 from dmref.arithmetic import decimal_context
 from dmref.distributions import DirichletMixture
@@ -99,18 +98,18 @@ class Models:
         return Model(weights, alphas)
 
     def stays_on_boundaries(self, model: Model, objective: Objective) -> bool:
-        """Whether a model has the objective's boundaries, and EM's step keeps each A there."""
-        held = [component.boundary for component in objective.components]
-        if list(compress(self.boundaries(model), model.weights)) != held:
+        """Whether a model has the objective's boundaries, and a step of EM would leave none."""
+        boundaries, held = self.boundaries(model), [c.boundary for c in objective.components]
+        if list(compress(boundaries, model.weights)) != held:
             return False
-        limits = [
-            m for m, b in enumerate(self.boundaries(model)) if b in ("multinomial", "vertices")
-        ]
-        before = self.floats(model)
-        after = self.float_em.step(before).following if limits else before
-        return all(
-            isclose(sum(after.alphas[m]), sum(before.alphas[m]), rel_tol=1e-3) for m in limits
-        )
+        before, zero = self.floats(model), self.float_em.floor
+        after = self.float_em.step(before).following
+        for boundary, old, new in zip(boundaries, before.alphas, after.alphas, strict=True):
+            if boundary in ("multinomial", "vertices") and abs(sum(new) / sum(old) - 1) > 1e-3:
+                return False
+            if any(a == zero and b > zero for a, b in zip(old, new, strict=True)):
+                return False
+        return True
 
     def stand_in(self, boundary: str | None) -> Decimal:
         return stand_in(boundary, self.data.size, self.data.longest, self.digits)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dmref.arithmetic import Real, normalise, total
@@ -89,9 +90,12 @@ class ProvedParameters(Parameters):
         if place is None:
             prior = objective.prior
             return (Real(prior.shape / prior.rate),) * categories if prior else super()._alpha(m)
-        alpha = [Real(0)] * categories
+        # Categories with the same counts in every row solve one monotone equation, so are equal.
+        alpha, known = [Real(0)] * categories, {}
         for j, k in enumerate(objective.components[place].free, objective.blocks[place].start + 1):
-            alpha[k] = self.maximum.value(j)
+            if self._columns[k] not in known:
+                known[self._columns[k]] = self.maximum.value(j)
+            alpha[k] = known[self._columns[k]]
         return tuple(alpha)
 
     def _limit_shares(self, m: int) -> Reals:
@@ -99,9 +103,15 @@ class ProvedParameters(Parameters):
         data, place = self.maximum.objective.data, self.places[m]
         assert place is not None  # an emptied component has no boundary
         once = self.boundaries[m] == "vertices"
-        columns = Counts(tuple(data.rows), data.categories, (1,) * len(data.rows)).transposed().rows
         draws = (
-            {i: data.frequencies[i] * (1 if once else n) for i, n in column.items()}
-            for column in columns
+            {i: data.frequencies[i] * (1 if once else n) for i, n in column}
+            for column in self._columns
         )
         return normalise(Mass(self.maximum, place, rows).real() for rows in draws)
+
+    @cached_property
+    def _columns(self) -> list[tuple[tuple[int, int], ...]]:
+        """For each category, the rows that have it, with its counts there."""
+        data = self.maximum.objective.data
+        table = Counts(tuple(data.rows), data.categories, (1,) * len(data.rows))
+        return [tuple(column.items()) for column in table.transposed().rows]
