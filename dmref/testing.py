@@ -65,7 +65,7 @@ def conformance_tests(
     known = _matching([xfail] if isinstance(xfail, str) else xfail, list(pairs))
     expected_failure = pytest.mark.xfail(raises=AssertionError, strict=True)
     items = [
-        pytest.param(pair, id=name, marks=[expected_failure] * (name in known))
+        pytest.param(pair, id=name, marks=expected_failure if name in known else ())
         for name, pair in pairs.items()
     ]
 
@@ -82,7 +82,7 @@ def conformance_tests(
 
 
 def _asserted(report: Report) -> Report:
-    """A test that passes prints nothing, so what it must not hide becomes a warning."""
+    """The report, if it is ok. Its notes become warnings, since a passing test prints nothing."""
     __tracebackhide__ = True
     if not report.ok:
         raise AssertionError(report.text(verbose=True))
@@ -95,7 +95,7 @@ def _asserted(report: Report) -> Report:
 
 
 def _pairs_with_cases(setup: Setup) -> list[Pair]:
-    """An operation that is lacking stays in, so that its items fail."""
+    """The operations and regimes to test. One that the target lacks stays in, so that it fails."""
     with setup.judge() as judge:
         defined = judge.target.operations
         return [p for p in setup.pairs(judge) if p[0] not in defined or setup.cases(judge, *p)]

@@ -82,11 +82,7 @@ def _configure_rare(parser: argparse.ArgumentParser) -> None:
     add("--arrays", choices=ARRAYS, help="how a Python target gets its arguments")
     add("--method", choices=METHODS, help="what a fitter or EM step claims to compute (ml)")
     add("--prior", metavar="SHAPE,RATE", help="the Gamma prior of the method map")
-    add(
-        "--cases",
-        metavar="N",
-        help=f"more or fewer random cases ({CASES})",
-    )
+    add("--cases", metavar="N", help=f"more or fewer random cases ({CASES})")
     add("--draws", metavar="N", help=f"draws for a sampler's main cases ({DRAWS})")
     add("--seed", metavar="N", help="of the random cases (0)")
     add("--timeout", metavar="SECONDS", help=f"for one answer ({TIMEOUT:g})")

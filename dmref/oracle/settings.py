@@ -42,7 +42,7 @@ class Settings:
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
-        """From the keywords of `check`, where None stands for the default."""
+        """The settings for the keywords of `check`, where None stands for the default."""
         stated = {name: value for name, value in options.items() if value is not None}
         given = {name: _READERS[name](value, name) for name, value in stated.items()}
         if "prior" in given:
@@ -51,7 +51,7 @@ class Settings:
         return cls(Domain(**{"max_categories": ANY_CATEGORIES, **limits}), **given)
 
     def as_dict(self) -> dict[str, Any]:
-        """The same keywords, as JSON."""
+        """The keywords of `check` that give these settings, as JSON."""
         values = {
             each.name: getattr(owner, each.name)
             for owner in (self.domain, self)
@@ -63,7 +63,7 @@ class Settings:
             "dtype": self.domain.dtype.name,
             "max_categories": None if categories == ANY_CATEGORIES else categories,
             "regimes": list(self.regimes),
-            "prior": self.prior and [str(self.prior.shape), str(self.prior.rate)],
+            "prior": [str(self.prior.shape), str(self.prior.rate)] if self.prior else None,
         }
 
     def within(self, limits: Mapping[str, Any]) -> Self:
@@ -71,8 +71,8 @@ class Settings:
         narrowed = {}
         for name, stated in limits.items():
             both = [_READERS[name](stated, name), getattr(self.domain, name)]
-            narrowest = max if name == "min_alpha" else min
-            narrowed[name] = narrowest(limit for limit in both if limit is not None)
+            known = [limit for limit in both if limit is not None]
+            narrowed[name] = max(known) if name == "min_alpha" else min(known)
         return replace(self, domain=replace(self.domain, **narrowed))
 
 

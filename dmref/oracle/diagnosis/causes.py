@@ -16,17 +16,18 @@ from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.targets.arrays import ALPHAS
 
-# A hypothesis that needs another true value is tried on small cases, while it sometimes fits.
+# A hypothesis that needs another true value is costly. It is tried only on small cases, and only
+# until it has missed so many times more than it has fitted.
 MOST_NUMBERS = 100
 MOST_MISSES = 12  # for each operation and regime
 
 
 class Causes:
-    """`outcomes` are those of the whole check, since the cases that pass are evidence too."""
+    """It finds likely causes. It has all the outcomes, since the passes are evidence too."""
 
     def __init__(self, judge: Judge, outcomes: list[Outcome]) -> None:
         self.judge, self.outcomes, self.dtype = judge, outcomes, judge.settings.domain.dtype
-        self._misses: Counter[tuple[str, str]] = Counter()
+        self._misses: Counter[tuple[str, str, str]] = Counter()
         self._few_bits: dict[str, bool] = {}
         self._overflows: dict[str, list[bool]] = {}
 
@@ -37,8 +38,8 @@ class Causes:
                 return replace(failure, cause=next(filter(None, self._causes(wrong)), ""))
         return failure
 
-    def tested(self, smallest: Outcome) -> Outcome:
-        """A shrunk failure, with a cause that asking the target about its neighbours can show."""
+    def with_tested_cause(self, smallest: Outcome) -> Outcome:
+        """A shrunk failure, with any cause that asking the target about similar cases shows."""
         case = smallest.case
         if case.is_batch and editing.length_along(case, "batch") > 1:
             rows = range(editing.length_along(case, "batch"))
@@ -66,14 +67,19 @@ class Causes:
         elif wrong.operation.family == "quantile":  # a small whole number fits others by chance
             yield hypotheses.complement(wrong) or hypotheses.cancellation(wrong)
         else:
-            yield self._sparingly(hypotheses.another_formula, wrong)
+            yield self._try_costly(hypotheses.another_formula, wrong)
             yield hypotheses.complement(wrong) or hypotheses.one_minus_share(wrong)
             yield hypotheses.cancellation(wrong)
-            yield hypotheses.few_bits(wrong) if self._mostly_few_bits(wrong.case.operation) else ""
-            yield self._sparingly(hypotheses.rounded_parameters, wrong)
+            yield (
+                hypotheses.few_bits(wrong)
+                if self._mostly_has_few_bits(wrong.case.operation)
+                else ""
+            )
+            yield self._try_costly(hypotheses.rounded_parameters, wrong)
 
-    def _sparingly(self, hypothesis: Callable[[WrongAnswer], str], wrong: WrongAnswer) -> str:
-        key, cause = (wrong.case.operation, f"{wrong.case.regime} {hypothesis.__name__}"), ""
+    def _try_costly(self, hypothesis: Callable[[WrongAnswer], str], wrong: WrongAnswer) -> str:
+        key = wrong.case.operation, wrong.case.regime, hypothesis.__name__
+        cause = ""
         if self._misses[key] < MOST_MISSES and editing.size_of(wrong.case) <= MOST_NUMBERS:
             with suppress(ArithmeticError, ValueError, DmrefError):
                 cause = hypothesis(wrong)
@@ -84,8 +90,8 @@ class Causes:
         names = operation, operation + BATCH
         return (outcome for outcome in self.outcomes if outcome.case.operation in names)
 
-    def _mostly_few_bits(self, operation: str) -> bool:
-        """Cancellation also leaves few bits, but only in some answers."""
+    def _mostly_has_few_bits(self, operation: str) -> bool:
+        """Whether most wrong answers have few bits. Cancellation leaves few in only some."""
         if operation not in self._few_bits:
             inexact = (each.got for each in self._outcomes_of(operation) if each.problem)
             short = [hypotheses.has_few_bits(got) for got in inexact if got]
@@ -124,6 +130,6 @@ class Causes:
         return WrongAnswer(operation, failure.case, entry, got, float(truth), self.dtype)
 
 
-def is_by_size(cause: str) -> bool:
-    """Whether it rests on the size of the numbers alone, which another fault may share."""
+def is_circumstantial(cause: str) -> bool:
+    """Whether a cause rests only on the size of the numbers, which another fault may share."""
     return cause == hypotheses.OVERFLOW or cause.startswith(hypotheses.CANCELLATION)

@@ -45,9 +45,10 @@ def axes_of(case: Case, name: str) -> tuple[str, ...]:
 
 
 def length_along(case: Case, axis: str) -> int:
-    """0 if no argument has the axis."""
+    """The length of the arguments along an axis, or 0 if none has it."""
     for name, value in case.arguments.items():
-        if axis in (axes := axes_of(case, name)):
+        axes = axes_of(case, name)
+        if axis in axes:
             for _ in range(axes.index(axis)):
                 value = value[0]
             return len(value)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dmref.oracle.cases.case import Case
 from dmref.oracle.diagnosis import editing, sequences
-from dmref.oracle.diagnosis.causes import Causes, is_by_size
+from dmref.oracle.diagnosis.causes import Causes, is_circumstantial
 from dmref.oracle.diagnosis.judge import Judge
 from dmref.oracle.diagnosis.shrinking import Shrinker, complexity
 from dmref.oracle.grading.outcomes import Finding, Outcome
@@ -18,12 +18,12 @@ EARLIER_CALLS = "the answer depends on earlier calls"
 NOT_REPEATABLE = "the same calls did not fail again"
 ERROR_TYPE = re.compile(r"^raised \w+:")
 CANDIDATES = 100  # the simplest failure is sought among so many of the shortest
-OWN_STARTS = 2  # so many examples get a fresh target each, even if it is slow to start
+FRESH_STARTS = 2  # so many examples get a fresh target each, even if it is slow to start
 SAME_ERROR = 100  # two errors within this factor may have one source
 
 
 def findings(causes: Causes, failures: list[Outcome]) -> list[Finding]:
-    """The failures must have their likely causes already."""
+    """A finding for each kind among the failures, which must have their likely causes already."""
     judge = causes.judge
     kinds = _by_kind(failures)
     simplest = [_simplest(judge, alike) for alike in kinds]
@@ -68,7 +68,7 @@ def _finding(
 
 
 def _kind(failure: Outcome) -> tuple[str, ...]:
-    """Two exceptions are of one kind if they have the same type and place."""
+    """The key that sorts failures into kinds. That of an exception includes its type and place."""
     if failure.problem != "exception":
         return failure.kind
     return *failure.kind, *ERROR_TYPE.findall(failure.detail), *PLACE.findall(failure.detail)
@@ -83,12 +83,12 @@ def _simplest(judge: Judge, failures: list[Outcome]) -> Outcome:
     )
 
 
-def _shrunk(causes: Causes, failure: Outcome, forgetting: bool = False) -> Outcome:
+def _shrunk(causes: Causes, failure: Outcome, is_reset_each_time: bool = False) -> Outcome:
     judge = causes.judge
 
     def retry(case: Case) -> Outcome | None:
-        if forgetting:
-            judge.target.forget()
+        if is_reset_each_time:
+            judge.target.reset()
         outcome = judge.outcome(case)
         if not (outcome and judge.fails(outcome) and outcome.problem == failure.problem):
             return None
@@ -98,7 +98,7 @@ def _shrunk(causes: Causes, failure: Outcome, forgetting: bool = False) -> Outco
     operation = judge.operations[failure.case.operation]
     judge.progress(f"shrinking a failure of {operation.name}")
     shrinker = Shrinker(failure, judge.settings.domain.dtype, operation.cost, retry)
-    return causes.tested(shrinker.smallest())
+    return causes.with_tested_cause(shrinker.smallest())
 
 
 def _is_alike(new: Outcome, current: Outcome, first: Outcome) -> bool:
@@ -108,18 +108,18 @@ def _is_alike(new: Outcome, current: Outcome, first: Outcome) -> bool:
     if new.cause == current.cause:
         return True
     if not current.cause:  # a costly hypothesis may have been left untried on a large case
-        return new.got is not None and not is_by_size(new.cause)
+        return new.got is not None and not is_circumstantial(new.cause)
     # A cause is given up if as large an error remains where that cause cannot act.
-    is_as_large = SAME_ERROR * new.badness[1] >= min(first.badness[1], 1)
-    return is_by_size(current.cause) and not new.cause and is_as_large
+    is_as_large = SAME_ERROR * new.error_size >= min(first.error_size, 1)
+    return is_circumstantial(current.cause) and not new.cause and is_as_large
 
 
 def _recurrences(judge: Judge, examples: list[Outcome]) -> Iterator[bool]:
     """Whether each gets the same answer from a fresh target."""
     for place, example in enumerate(examples):
         judge.progress("asking the smallest failures again")
-        if place < OWN_STARTS or judge.target.starts_quickly:
-            judge.target.forget()
+        if place < FRESH_STARTS or judge.target.starts_quickly:
+            judge.target.reset()
         again = next(judge.outcomes(example.case.operation, [example.case]), None)
         yield again is not None and _answer(again) == _answer(example)
 
@@ -135,11 +135,12 @@ def _traced(
     judge = causes.judge
     traced: dict[str, tuple[list[Request], Outcome]] = {}  # one sequence serves an operation
     for failure, small in zip(simplest, shrunk, strict=True):
+        name = failure.case.operation
         if alone := sequences.replay(judge, [], small):
             yield [], replace(alone, cause=small.cause)
         elif alone := sequences.replay(judge, [], failure):
-            yield [], _shrunk(causes, replace(alone, cause=failure.cause), forgetting=True)
-        elif (name := failure.case.operation) in traced:
+            yield [], _shrunk(causes, replace(alone, cause=failure.cause), is_reset_each_time=True)
+        elif name in traced:
             yield traced[name]
         elif found := sequences.shortest_sequence(judge, failure):
             traced[name] = found[0], replace(found[1], cause=EARLIER_CALLS)

@@ -1,5 +1,6 @@
 """Hypotheses about a wrong answer. Each must predict the answer, or the size of its error.
 
+Each function returns its cause in words if the hypothesis fits, and otherwise "".
 They are guesses for a person to follow up, so plain floats serve. No grade depends on them.
 """
 
@@ -19,7 +20,7 @@ from dmref.oracle.grading.values import ValueOperation
 
 FLOAT32 = FORMATS["float32"]
 ROUNDINGS = 8  # how many roundings of its largest term a formula is taken to suffer
-LUCKIEST = 1e-5  # rounding errors hardly ever add up to less than this share of their bound
+MIN_ERROR_SHARE = 1e-5  # rounding errors hardly ever add up to less than this share of their bound
 ENORMOUS = 10**400  # at so many times alpha, the distribution is the multinomial to every digit
 
 OVERFLOW = "overflow, 0/0 or infinity minus infinity along the way"
@@ -38,6 +39,7 @@ class WrongAnswer:
 
     @property
     def u(self) -> float:
+        """The unit roundoff."""
         return math.ldexp(1, -self.dtype.precision)
 
     @property
@@ -51,7 +53,8 @@ class WrongAnswer:
     @cached_property
     def largest_terms(self) -> float:
         """About ROUNDINGS times the size of the log-gamma terms in the usual formula."""
-        n, rows = self.case.n, len(self.case.arguments.get("rows", "x"))
+        n, given = self.case.n, self.case.arguments
+        rows = len(given["rows"]) if "rows" in given else 1
         ends = [n + 1.0, n + sum(self.alphas), *self.alphas]
         return ROUNDINGS * rows * sum(abs(math.lgamma(min(z, 1e300))) for z in ends)
 
@@ -61,14 +64,16 @@ class WrongAnswer:
 
     def is_noise_of(self, bound: float) -> bool:
         """Whether the error is within this bound on rounding, and shows a sign of it."""
-        is_about_as_large = self.gap >= LUCKIEST * bound
+        is_about_as_large = self.gap >= MIN_ERROR_SHARE * bound
         has_no_digits = self.gap >= abs(self.truth) / 100
         numerator, denominator = self.got.as_integer_ratio()
-        is_coarse = (numerator & -numerator) / denominator >= LUCKIEST * bound  # its last 1 bit
+        last_bit = (numerator & -numerator) / denominator  # the value of the lowest bit that is 1
+        is_coarse = last_bit >= MIN_ERROR_SHARE * bound
         return self.gap <= bound and (is_about_as_large or has_no_digits or is_coarse)
 
 
 def out_of_range(wrong: WrongAnswer) -> str:
+    """The answer is not finite, because of underflow or overflow."""
     if wrong.operation.is_log and wrong.got == -math.inf:
         if wrong.truth < math.log(wrong.dtype.smallest_subnormal):
             return "a probability underflowed before its log was taken"
@@ -77,11 +82,11 @@ def out_of_range(wrong: WrongAnswer) -> str:
             return _complement_cause(wrong)
     root = math.sqrt(wrong.dtype.largest)
     is_extreme = max(wrong.alphas) * len(wrong.alphas) > root / 1e3 or min(wrong.alphas) < 1 / root
-    return OVERFLOW if is_extreme or _log_gamma_noise(wrong, wrong.u) == math.inf else ""
+    return OVERFLOW if is_extreme or _rounding_bound(wrong, wrong.u) == math.inf else ""
 
 
 def complement(wrong: WrongAnswer) -> str:
-    """1 - p is a whole multiple of u, however small it is."""
+    """A tail was computed as 1 - p, which is a whole multiple of u however small it is."""
     noise = wrong.u * wrong.largest_terms
     if 1 - wrong.case.arguments.get("q", 0) < min(1e-9, noise):
         return "a tail computed as 1 - cdf"
@@ -101,6 +106,7 @@ def _complement_cause(wrong: WrongAnswer) -> str:
 
 
 def one_minus_share(wrong: WrongAnswer) -> str:
+    """A variance lost its digits in 1 - p, for a share p near 1."""
     if wrong.operation.family != "moment" or wrong.operation.name == "mean":
         return ""
     n, total = wrong.case.n, sum(wrong.alphas)
@@ -110,7 +116,8 @@ def one_minus_share(wrong: WrongAnswer) -> str:
 
 
 def cancellation(wrong: WrongAnswer) -> str:
-    if not wrong.is_noise_of(_log_gamma_noise(wrong, wrong.u)):
+    """The error is that of rounding the large terms of the usual formula."""
+    if not wrong.is_noise_of(_rounding_bound(wrong, wrong.u)):
         return ""
     if wrong.operation.family == "gradient":
         return f"{CANCELLATION} {'trigamma' if wrong.operation.name == 'hessian' else 'digamma'}"
@@ -126,6 +133,7 @@ def has_few_bits(number: float) -> bool:
 
 
 def few_bits(wrong: WrongAnswer) -> str:
+    """The answer has the short significand of a float32, and an error to match."""
     return FLOAT32_INSIDE if has_few_bits(wrong.got) and _is_float32_noise(wrong) else ""
 
 
@@ -140,13 +148,13 @@ def rounded_parameters(wrong: WrongAnswer) -> str:
 
 def _is_float32_noise(wrong: WrongAnswer) -> bool:
     u = float(FLOAT32.unit_roundoff)
-    noise = max(_log_gamma_noise(wrong, u), ROUNDINGS * u * abs(wrong.truth))
+    noise = max(_rounding_bound(wrong, u), ROUNDINGS * u * abs(wrong.truth))
     return wrong.dtype == FLOAT64 and wrong.is_noise_of(noise) and noise < abs(wrong.truth)
 
 
 def another_formula(wrong: WrongAnswer) -> str:
     """The answer is the right one to another question."""
-    if not wrong.got or (wrong.got.is_integer() and wrong.gap <= _log_gamma_noise(wrong, wrong.u)):
+    if not wrong.got or (wrong.got.is_integer() and wrong.gap <= _rounding_bound(wrong, wrong.u)):
         return ""  # cancellation leaves whole numbers, which match other answers by chance
     for cause, value in _other_answers(wrong):
         if abs(wrong.got - value) <= min(wrong.gap, abs(value)) * max(1e-6, 16 * wrong.u):
@@ -177,7 +185,7 @@ def _log_coefficient(x: list[int]) -> float:
     return math.lgamma(sum(x) + 1) - sum(math.lgamma(count + 1) for count in x)
 
 
-def _log_gamma_noise(wrong: WrongAnswer, u: float) -> float:
+def _rounding_bound(wrong: WrongAnswer, u: float) -> float:
     """How far rounding the terms of the usual formula can move the answer."""
     operation = wrong.operation
     if operation.family == "gradient":

@@ -22,7 +22,7 @@ class Judge:
         return self.operations[operation].judge(cases, self.target, self.settings)
 
     def outcome(self, case: Case) -> Outcome | None:
-        """None if the case is outside the domain, or has no true value that can be afforded."""
+        """A case's outcome, or None if it is outside the domain or its truth costs too much."""
         if not case.is_within(self.operations[case.operation].domain(self.settings.domain)):
             return None
         try:

@@ -42,29 +42,30 @@ class Search:
     def worst_passes(self) -> list[Outcome]:
         """The largest error of each operation and regime that has no failure, largest first."""
         tops = [kept[0] for kept in self.worst.values() if not self.judge.fails(kept[0])]
-        return sorted(tops, key=lambda outcome: outcome.badness[1], reverse=True)
+        return sorted(tops, key=lambda outcome: outcome.error_size, reverse=True)
 
     def climb(self, deadline: float) -> None:
         while self.worst and time.monotonic() < deadline:
-            # Of two groups, the one that is nearer to its first failure gets the turn.
-            kept = max(self.random.choices(list(self.worst.values()), k=2), key=self._promise)
+            # Tournament selection: of two random groups, take the one nearer to a first failure.
+            kept = max(self.random.choices(list(self.worst.values()), k=2), key=self._priority)
             start = self.random.choice(kept).case
             self.judge.progress(f"searching: {self.tried:,} cases tried")
             for _ in range(STEPS):
                 case = self._neighbour(start) if time.monotonic() < deadline else None
                 if case and (outcome := self.judge.outcome(case)):
                     self._keep(outcome)
-                    start = case if kept[0] is outcome else start
+                    if kept[0] is outcome:
+                        start = case
 
-    def _promise(self, kept: list[Outcome]) -> tuple[bool, float]:
-        return not self.judge.fails(kept[0]), kept[0].badness[1]
+    def _priority(self, kept: list[Outcome]) -> tuple[bool, float]:
+        return not self.judge.fails(kept[0]), kept[0].error_size
 
     def _keep(self, outcome: Outcome) -> None:
         if outcome.grade is Grade.ILL_CONDITIONED:
             return
         kept = self.worst.setdefault((outcome.case.operation, outcome.case.regime), [])
         kept.append(outcome)
-        kept.sort(key=lambda each: (self.judge.fails(each), each.badness[1]), reverse=True)
+        kept.sort(key=lambda each: (self.judge.fails(each), each.error_size), reverse=True)
         del kept[KEPT:]
 
     def _neighbour(self, start: Case) -> Case | None:

@@ -13,7 +13,7 @@ SECONDS = 20  # for shortening one sequence, as each try starts the target again
 
 def replay(judge: Judge, earlier: list[Request], failure: Outcome) -> Outcome | None:
     """The case's outcome in a fresh target after these calls, if it fails with the same problem."""
-    judge.target.forget()
+    judge.target.reset()
     stops = judge.target.stops
     for _ in judge.target.answers(earlier):
         if judge.target.stops > stops:
@@ -28,7 +28,7 @@ def shortest_sequence(judge: Judge, failure: Outcome) -> tuple[list[Request], Ou
     deadline = time.monotonic() + SECONDS
     found: tuple[list[Request], Outcome] | None = None
 
-    def shows(earlier: list[Request]) -> bool:
+    def reproduces(earlier: list[Request]) -> bool:
         nonlocal found
         judge.progress(f"looking for the calls that make {failure.case.operation} fail")
         if again := replay(judge, earlier, failure):
@@ -36,14 +36,15 @@ def shortest_sequence(judge: Judge, failure: Outcome) -> tuple[list[Request], Ou
         return again is not None
 
     def keep(newest_first: list[Request]) -> bool:
-        return time.monotonic() < deadline and shows(newest_first[::-1])
+        return time.monotonic() < deadline and reproduces(newest_first[::-1])
 
-    if not any(keep([call]) for call in _suspects(history, failure)) and shows(history):
+    one_call_is_enough = any(keep([call]) for call in _likely_calls(history, failure))
+    if not one_call_is_enough and reproduces(history):
         shortened(history[::-1], 1, keep)
     return found
 
 
-def _suspects(history: list[Request], failure: Outcome) -> Iterator[Request]:
+def _likely_calls(history: list[Request], failure: Outcome) -> Iterator[Request]:
     """The call just before, and the first call that shared each argument: a cache keeps those."""
     yield from history[-1:]
     for name, value in failure.case.arguments.items():

@@ -18,8 +18,8 @@ from dmref.oracle.grading.outcomes import Outcome
 
 Item = TypeVar("Item")
 
-BUDGET = 300  # tries of a small, quick case
-SECONDS = 10  # which only a slow target reaches
+BUDGET = 300  # for one failure, where a try of a small, quick case costs 1
+SECONDS = 10  # for one failure; only a slow target reaches this
 LEAST_TRIES = 10  # however costly the operation
 NUMBERS_PER_TRY = 5_000  # a case with more numbers than this counts as several tries
 STOP_COSTS = {"crash": 8, "malformed": 2, "hang": BUDGET}  # these start the target again
@@ -55,7 +55,7 @@ def shortened(items: Sequence[Item], least: int, keep: Callable[[list[Item]], bo
 
 
 class Shrinker:
-    """`retry` gives a case's outcome if that fails alike. `cost` is that of one try."""
+    """It shrinks one failure. `retry` gives a case's outcome if it fails alike, at this `cost`."""
 
     def __init__(
         self,
@@ -126,7 +126,7 @@ class Shrinker:
 
 
 def complexity(case: Case, dtype: BinaryFormat) -> float:
-    """Each number costs its figures and its distance from 1."""
+    """How far a case is from simple. Each number adds its figures and its decades from 1."""
     repeats = Counter(flattened(list(case.arguments.values())))
     return sum(times * _cost(number, dtype.name) for number, times in repeats.items())
 
@@ -163,7 +163,7 @@ def _blocks(places: list[Place]) -> Iterator[list[Place]]:
 
 @lru_cache(maxsize=2**16, typed=True)
 def _rounder(number: float) -> tuple[float, ...]:
-    """Numbers to try in its place, the largest change first. There are always equally many."""
+    """Rounder numbers to try for this one, largest change first. There are always equally many."""
     context = decimal_context(6)
     value = context.create_decimal(repr(abs(number))) if math.isfinite(number) else Decimal(0)
     decade = value.adjusted() if value else 0
@@ -171,9 +171,9 @@ def _rounder(number: float) -> tuple[float, ...]:
     decades = [0, int(decade / 2), int(decade * 3 / 4), decade + inward, decade, decade + 1]
     powers = [context.power(10, exponent) for exponent in decades]
     figures = [
-        decimal_context(digits, way).plus(value)
+        decimal_context(digits, rounding).plus(value)
         for digits in (1, 2, 4)
-        for way in ("ROUND_DOWN", "ROUND_UP")
+        for rounding in ("ROUND_DOWN", "ROUND_UP")
     ]
     sign = -1 if number < 0 else 1
     options = [sign * type(number)(option) for option in (*powers, *figures)]

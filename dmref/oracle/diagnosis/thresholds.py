@@ -49,7 +49,7 @@ def thresholds(judge: Judge, starts: Iterable[Outcome], deadline: float) -> list
         for kind in float, int:
             places = [place for place in free if type(numbers[place]) is kind][:MOST_NUMBERS]
             lines = (_Line(judge, start.case, place, deadline) for place in places)
-            if jumps := [jump for line in lines for jump in line.jumps(start.badness[1])]:
+            if jumps := [jump for line in lines for jump in line.jumps(start.error_size)]:
                 for jump in jumps:
                     found.setdefault((jump.operation, jump.quantity, f"{jump.value:.3g}"), jump)
                 break
@@ -68,10 +68,10 @@ class _Line:
         return editing.with_numbers(self.case, {self.place: value}, self.dtype)
 
     def error(self, value: float) -> float:
-        """Between u and 1, or NaN where there is none to be had."""
+        """The error at this value, clamped to between u and 1; NaN if the case cannot be judged."""
         in_time = time.monotonic() < self.deadline and math.isfinite(value)
         outcome = self.judge.outcome(self.at(value)) if in_time else None
-        return min(max(outcome.badness[1], self.u), 1) if outcome else math.nan
+        return min(max(outcome.error_size, self.u), 1) if outcome else math.nan
 
     def jumps(self, error: float) -> Iterator[Threshold]:
         for power in 1, -1:
@@ -84,7 +84,7 @@ class _Line:
                     break
 
     def bisect(self, bad: float, large: float, good: float, small: float) -> tuple[float, float]:
-        """Neighbouring values. Each step keeps the half in which the error changes more."""
+        """Two adjacent values around a jump. Each step keeps the half whose error changes more."""
         while (middle := self.between(bad, good)) not in (bad, good):
             if math.isnan(error := self.error(middle)):
                 break
@@ -108,9 +108,9 @@ class _Line:
         else:
             margin = 16 * self.u * max(abs(bad), abs(good))
             distances = [margin * probe for probe in PROBES if probe * self.u < 1e-5]
-        way = 1 if good > bad else -1
-        large = [self.error(bad - way * distance) for distance in distances]
-        small = [self.error(good + way * distance) for distance in distances]
+        direction = 1 if good > bad else -1
+        large = [self.error(bad - direction * distance) for distance in distances]
+        small = [self.error(good + direction * distance) for distance in distances]
         if not distances or any(map(math.isnan, large + small)):
             return None
         return (max(large), max(small)) if min(large) > JUMP * max(small) else None
@@ -135,14 +135,18 @@ class _Line:
         }
         changed = editing.with_numbers(self.case, others, self.dtype)
         before, after = (_quantities(case, self.place)[quantity] for case in (self.case, changed))
-        shift, slack = before - after, 0 if type(bad) is int else 64 * self.u * abs(after)
-        way = 1 if good > bad else -1
+        shift = before - after
+        slack = 0 if type(bad) is int else 64 * self.u * abs(after)
+        direction = 1 if good > bad else -1
         line = _Line(self.judge, changed, self.place, self.deadline)
-        return line.sides(bad + shift - way * slack, good + shift + way * slack) is not None
+        return (
+            line.sides(bad + shift - direction * slack, good + shift + direction * slack)
+            is not None
+        )
 
 
 def _quantities(case: Case, place: Place) -> Quantities:
-    """What code compares with a constant. Each of these rises one for one with the number."""
+    """The sums that code may compare with a constant, and that have this number as a term."""
     name, position = place
     given, number = case.arguments, flattened(case.arguments[name])[position]
     if case.is_batch:
@@ -155,7 +159,8 @@ def _quantities(case: Case, place: Place) -> Quantities:
         found[total] = math.fsum(case.alphas)
         if len(rows := count_vectors(given)) == 1:
             count = {"alpha": "x", "a": "k", "b": "n - k"}[name]
-            found[f"{name} + {count}"] = number + rows[0][position + (name == "b")]
+            category = position + 1 if name == "b" else position
+            found[f"{name} + {count}"] = number + rows[0][category]
         if n is not None:
             found[f"{total} + n"] = found[total] + n
     return found

@@ -30,8 +30,13 @@ class Outcome:
     resolution: float | None = None  # of a sampler's test: the smallest error that it could see
 
     @property
+    def error_size(self) -> float:
+        """The relative error, or infinity where there is none to measure."""
+        return math.inf if self.relative_error is None else self.relative_error
+
+    @property
     def badness(self) -> tuple[int, float]:
-        return self.grade.rank, math.inf if self.relative_error is None else self.relative_error
+        return self.grade.rank, self.error_size
 
     @property
     def kind(self) -> tuple[str, str, str]:

@@ -26,8 +26,15 @@ ADJUSTABLE = ("require", "tolerance", "regimes", "operations", "search", "inputs
 # A problem that is not here came with a finite answer, and is the least severe.
 SEVERITIES = {"nan": 1, "infinite": 1, "mutation": 2, "malformed": 2, "exception": 2, "crash": 3,
               "hang": 3}  # fmt: skip
-FIRST_PROBLEMS = {"inaccurate", "impossible", "biased", "suboptimal", "unconverged", *SEVERITIES}
-FIRST_PROBLEMS.remove("mutation")
+VERSION_1_PROBLEMS = {
+    "inaccurate",
+    "impossible",
+    "biased",
+    "suboptimal",
+    "unconverged",
+    *SEVERITIES,
+}
+VERSION_1_PROBLEMS.remove("mutation")
 
 
 class Entry(NamedTuple):
@@ -41,7 +48,7 @@ class Entry(NamedTuple):
             before, now = SEVERITIES.get(self.problem, 0), SEVERITIES.get(failure.problem, 0)
             if now != before:
                 return now < before
-        return failure.grade.rank <= self.grade.rank and failure.badness[1] <= NOISE * self.error
+        return failure.grade.rank <= self.grade.rank and failure.error_size <= NOISE * self.error
 
 
 @dataclass(frozen=True)
@@ -85,8 +92,10 @@ class Baseline:
                 self._check(name, recorded, options[name])
 
     def check_limits(self, limits: Mapping[str, float]) -> None:
-        for name in () if self.limits is None else sorted({*self.limits, *limits}):
-            self._check(f"the target's {name}", (self.limits or {}).get(name), limits.get(name))
+        if self.limits is None:
+            return
+        for name in sorted({*self.limits, *limits}):
+            self._check(f"the target's {name}", self.limits.get(name), limits.get(name))
 
     def _check(self, name: str, recorded: Any, now: Any) -> None:
         if recorded != now:
@@ -107,11 +116,11 @@ class Baseline:
     def predates(self, failure: Outcome) -> bool:
         """Whether the check that wrote the file could not have found this failure."""
         is_own = failure.case.regime in ("inputs", "data")
-        could_find = failure.case.released and failure.problem in FIRST_PROBLEMS
+        could_find = failure.case.released and failure.problem in VERSION_1_PROBLEMS
         return self.version == 1 and not is_own and not could_find
 
     def cannot_tell(self, known: Outcome) -> bool:
-        """Version 1 wrote the same entry for an exception as for a bad fit or a NaN."""
+        """Whether a failure may be worse: version 1 recorded an exception as it did a NaN."""
         return self.version == 1 and SEVERITIES.get(known.problem, 0) >= SEVERITIES["exception"]
 
     def fixed(self, passes: Iterable[Outcome]) -> list[Outcome]:
@@ -134,7 +143,7 @@ def baseline_text(
     """A failure a line, so that a diff shows what changed."""
     lines = []
     for failure in sorted(failures, key=lambda failure: failure.case.name):
-        error = plain(float(f"{failure.badness[1]:.2g}"))
+        error = plain(float(f"{failure.error_size:.2g}"))
         entry = json.dumps([failure.grade.value, error, failure.problem])
         lines.append(f"\n  {json.dumps(failure.case.name)}: {entry}")
     head = {"format": FORMAT, "version": VERSION, "settings": options, "limits": limits}

@@ -32,8 +32,8 @@ def result(outcome: Outcome, dtype: BinaryFormat) -> str:
     digits = math.ceil(dtype.precision * math.log10(2)) + 1
     text = f"gave {_brief(outcome.got, dtype)}, true {outcome.truth:.{digits}g}"
     if math.isfinite(outcome.got) and outcome.truth.is_finite():
-        way = "absolute" if operation.is_log and outcome.truth > -1 else "relative"
-        text += f": {way} error {size(outcome.relative_error)}, {size(outcome.ulps)} ulps"
+        kind = "absolute" if operation.is_log and outcome.truth > -1 else "relative"
+        text += f": {kind} error {size(outcome.relative_error)}, {size(outcome.ulps)} ulps"
     return f"{text} (impossible)" if outcome.problem == "impossible" else text
 
 
@@ -42,7 +42,7 @@ def size(error: float | None) -> str:
 
 
 def _brief(value: Any, dtype: BinaryFormat) -> str:
-    """A long list is cut short. A float has the fewest digits that the format reads back."""
+    """An argument as short text. A float has the fewest digits that its format reads back."""
     if isinstance(value, list):
         most = SHOWN_ITEMS // 2 if isinstance(value[0], list) else SHOWN_ITEMS
         rest = [f"... {len(value):,} in all"] if len(value) > most else []

@@ -37,10 +37,14 @@ def describe(report: Results, verbose: bool) -> str:
 def _heading(report: Results) -> str:
     settings = report.settings
     parts = [f"{report.target} {report.version}".strip(), settings.domain.dtype.name]
-    parts += ["NumPy arrays"] * (report.greeting.arrays == "numpy")
-    parts += [f"in {settings.parameters}"] * (settings.parameters != "alpha")
-    parts += [f"fits by {settings.method}"] * (settings.method != "ml")
-    parts += ["quick"] * settings.quick
+    if report.greeting.arrays == "numpy":
+        parts.append("NumPy arrays")
+    if settings.parameters != "alpha":
+        parts.append(f"in {settings.parameters}")
+    if settings.method != "ml":
+        parts.append(f"fits by {settings.method}")
+    if settings.quick:
+        parts.append("quick")
     demand = f"{settings.require} or better"
     if settings.tolerance and settings.require == "close":
         demand = f"within {settings.tolerance:g}"
@@ -67,14 +71,14 @@ def _table(report: Results) -> Iterator[str]:
         verdict = next((word for word, which in verdicts.items() if which), "pass")
         grade = worst(outcomes).grade
         measured = [o for o in outcomes if o.grade is grade and o.ulps is not None]
-        top = worst([o for o in measured if math.isfinite(o.badness[1])] or measured or outcomes)
+        top = worst([o for o in measured if math.isfinite(o.error_size)] or measured or outcomes)
         share = f"{len(failed[regime])}/{len(outcomes)}"
         row = ROW.format(regime, verdict, share, grade, size(top.relative_error), size(top.ulps))
         yield (row + _operations(failed[regime] or new[regime], WIDTH - len(row))).rstrip()
 
 
 def _operations(failures: list[Outcome], room: int) -> str:
-    """As many of their names as fit."""
+    """The names of the operations that fail, as many as fit in so many characters."""
     names = list(dict.fromkeys(failure.case.operation for failure in failures))
     shown, text = len(names), " ".join(names)
     while len(text) > room and shown > 1:
@@ -89,7 +93,8 @@ def _findings(report: Results, verbose: bool) -> Iterator[str]:
     dtype, first = report.settings.domain.dtype, report.findings[0]
     which = "failing" if report.failures else "newly found failing"
     yield f"Smallest {which} inputs, with likely causes:"
-    for finding in report.findings if verbose else one_per_cause(report.findings)[:SHOWN_FINDINGS]:
+    shown = report.findings if verbose else one_per_cause(report.findings)[:SHOWN_FINDINGS]
+    for finding in shown:
         yield from _finding(finding, dtype, "" if verbose else _elsewhere(finding, report.findings))
         if verbose:
             top = worst(finding.alike)

@@ -1,1 +1,1 @@
-"""One run of a check: its setup, the asking, and the way from outcomes to a report."""
+"""One run of a check, from its options to its report."""

@@ -1,4 +1,4 @@
-"""Asking a target its cases, with limits on the time that hangs and crashes can cost."""
+"""Asker a target its cases, with limits on the time that hangs and crashes can cost."""
 
 import time
 from collections import Counter
@@ -13,11 +13,11 @@ HANGS_PER_REGIME, STOPS_PER_REGIME, HANGS_PER_OPERATION = 1, 3, 3
 PROGRESS_SECONDS = 0.25
 
 
-class Asking:
-    """`ends_at` tells of an outcome whether the whole check ends with it."""
+class Asker:
+    """It collects the outcomes of a check, which ends at the first for which `is_last` holds."""
 
-    def __init__(self, judge: Judge, ends_at: Callable[[Outcome], bool]) -> None:
-        self.judge, self.ends_at = judge, ends_at
+    def __init__(self, judge: Judge, is_last: Callable[[Outcome], bool]) -> None:
+        self.judge, self.is_last = judge, is_last
         self.outcomes: list[Outcome] = []
         self.left_out, self.has_ended = 0, False
         self._hangs: Counter[str] = Counter()
@@ -26,15 +26,16 @@ class Asking:
         if self._hangs[operation] >= HANGS_PER_OPERATION:
             self.left_out += len(cases)
             return
-        target, due = self.judge.target, 0.0
+        target, next_progress = self.judge.target, 0.0
         stops, hangs = target.stops, 0
         for done, outcome in enumerate(self.judge.outcomes(operation, cases), 1):
             self.outcomes.append(outcome)
-            if time.monotonic() > due:
-                due = time.monotonic() + PROGRESS_SECONDS
+            if time.monotonic() > next_progress:
+                next_progress = time.monotonic() + PROGRESS_SECONDS
                 self.judge.progress(f"{operation}, {regime}: {done:,} of {len(cases):,} cases")
-            hangs += outcome.problem == "hang"
-            self.has_ended = self.ends_at(outcome)
+            if outcome.problem == "hang":
+                hangs += 1
+            self.has_ended = self.is_last(outcome)
             if self.has_ended:
                 break
             if hangs >= HANGS_PER_REGIME or target.stops - stops >= STOPS_PER_REGIME:

@@ -20,14 +20,16 @@ def is_path(source: Any) -> bool:
 
 
 def input_cases(inputs: Any, settings: Settings) -> list[Case]:
-    """From (operation, arguments) pairs, or from a file of the protocol's request lines."""
+    """The cases for (operation, arguments) pairs, or for a file of the protocol's requests."""
+    is_file = is_path(inputs)
+    items = _lines(inputs) if is_file else enumerate(inputs, 1)
     cases = []
-    for number, item in _lines(inputs) if is_path(inputs) else enumerate(inputs, 1):
+    for number, item in items:
         try:
-            operation, arguments = _request(item) if is_path(inputs) else _pair(item)
+            operation, arguments = _request(item) if is_file else _pair(item)
             cases.append(given_case(operation, arguments, settings, str(number)))
         except DmrefError as error:
-            place = f"{inputs}, line {number}" if is_path(inputs) else f"input {number}"
+            place = f"{inputs}, line {number}" if is_file else f"input {number}"
             raise type(error)(f"{place}: {error}") from None
     return cases
 
@@ -53,6 +55,6 @@ def _pair(item: Any) -> tuple[str, Any]:
 
 
 def cases_from_data(data: Any, operations: list[str], settings: Settings) -> list[Case]:
-    """From a count file, or from rows in memory."""
+    """The cases for the rows of a count file, or for rows in memory."""
     counts = read_counts(data) if is_path(data) else as_counts(data)
     return list(data_cases(counts, operations, settings))

@@ -23,7 +23,7 @@ FLAGS = {"regimes": "--regime", "operations": "--operation"}  # the others are a
 
 
 class Setup:
-    """Its keywords are those of `check`."""
+    """The options of one check. The constructor takes the keywords of `check`."""
 
     def __init__(
         self,
@@ -72,21 +72,23 @@ class Setup:
             arrays=settings.arrays,
             parameters=settings.parameters,
         ) as target:
-            if settings.arrays == "numpy" != target.greeting.arrays:
+            if settings.arrays == "numpy" and target.greeting.arrays != "numpy":
                 raise InvalidValueError("only a Python target can be given NumPy arrays")
             self.baseline.check_limits(target.greeting.limits)
             yield Judge(target, settings.within(target.greeting.limits), OPERATIONS, self.progress)
 
     def operations(self, judge: Judge) -> list[str]:
-        """Those that the target must have."""
+        """The operations that the target must have."""
         if self.settings.operations is not None:
             return list(self.settings.operations)
         listed = [case.operation for case in self.inputs]
         return list(dict.fromkeys([*judge.target.operations, *listed, *self.baseline.operations]))
 
     def pairs(self, judge: Judge) -> list[Pair]:
-        own = ["inputs"] * bool(self.inputs) + ["data"] * (self.data is not None)
-        regimes = [*own, *self.settings.regimes]
+        regimes = ["inputs"] if self.inputs else []
+        if self.data is not None:
+            regimes.append("data")
+        regimes += self.settings.regimes
         return [(operation, regime) for operation in self.operations(judge) for regime in regimes]
 
     def cases(self, judge: Judge, operation: str, regime: str) -> list[Case]:
@@ -107,7 +109,7 @@ class Setup:
         return cases
 
     def to_accept(self) -> str:
-        """How to write the baseline again, with all that this check finds."""
+        """The command or call that writes the baseline again, with all that this check finds."""
         if self.is_live:
             return f"report.write_baseline({self.baseline.path!r})"
         defaults = Settings.from_options({}).as_dict()
@@ -135,7 +137,7 @@ def flags(options: Mapping[str, Any]) -> list[str]:
 
 
 def _checked(settings: Settings) -> Settings:
-    """What `Settings` cannot check by itself."""
+    """The settings, after the checks that involve several options or the list of operations."""
     checked_method(settings.method, settings.prior, None)
     domain = settings.domain
     if domain.min_alpha and domain.max_alpha and domain.min_alpha > domain.max_alpha:

@@ -40,7 +40,8 @@ class Argument(NamedTuple):
 
 
 def as_arrays(arguments: Arguments, dtype: str) -> Iterator[Argument]:
-    """
+    """Each argument with the type and layout in which a NumPy target gets it.
+
     >>> [(each.value, each.type) for each in as_arrays({"alpha": [4e9, 1.0], "n": 3}, "float64")]
     [([4000000000, 1], 'int64'), (3, '')]
     """
@@ -51,13 +52,15 @@ def as_arrays(arguments: Arguments, dtype: str) -> Iterator[Argument]:
         # An integer type must hold the total too, or no caller would have chosen it.
         total = sum(map(abs, items))
         if name in ALPHAS:
-            whole = total < 2**62 and all(item == int(item) for item in items)
+            is_whole = total < 2**62 and all(item == int(item) for item in items)
         else:
-            whole = all(type(item) is int for item in items)
-        value = _integers(value) if whole else value
+            is_whole = all(type(item) is int for item in items)
+        value = _integers(value) if is_whole else value
         integer = f"int{bits}" if total < 2**31 else "int64"
-        is_list = isinstance(value, list)
-        yield Argument(value, integer if whole else real, layout) if is_list else Argument(value)
+        if isinstance(value, list):
+            yield Argument(value, integer if is_whole else real, layout)
+        else:
+            yield Argument(value)
 
 
 def _integers(value: Any) -> Any:

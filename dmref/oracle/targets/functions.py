@@ -1,5 +1,6 @@
-"""The protocol's other end for Python: functions that are called, watched and answered for."""
+"""The target's side of the protocol for Python: it calls the functions and makes the replies."""
 
+import os
 import re
 import sysconfig
 from collections.abc import Collection
@@ -15,16 +16,16 @@ from dmref.text import one_line
 
 MAX_CATEGORIES = 2**31  # a list has no fixed length, as an array in C may
 # Code under these folders is Python's, an installed library's or dmref's, and not the user's.
-FOREIGN = (
+LIBRARY_FOLDERS = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).parents[2] / "_").removesuffix("_"),
+    f"{Path(__file__).parents[2]}{os.sep}",
     "<frozen",
 )
 PLACE = re.compile(r" \([^()]*, line \d+\)$")  # how `describe_error` ends
 
 
 class Functions:
-    """`arrays` is "numpy", "lists", or empty to leave the choice to the target."""
+    """A Python target's operations. `arrays` is "numpy", "lists", or empty for its own choice."""
 
     def __init__(self, target: Any, names: Collection[str], dtype: str, arrays: str) -> None:
         self.operations, self._dtype = operations_of(target, names), dtype
@@ -67,12 +68,12 @@ def _copy(value: Any) -> Any:
 
 
 def describe_error(error: BaseException) -> str:
-    """Its type and message, with the last line of the user's own code that it passed through."""
+    """An error's type and message, with the last line of the user's code that it passed through."""
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places, message = [(error.filename, error.lineno)], error.msg
-    own = [place for place in places if not place[0].startswith(FOREIGN)]
+    own = [place for place in places if not place[0].startswith(LIBRARY_FOLDERS)]
     text = f"{type(error).__name__}: {one_line(message, 200)}".removesuffix(": ")
     # The first place is dmref's own call.
     if known := own or places[1:]:

@@ -25,8 +25,8 @@ class Greeting:
     def read(cls, message: Message, names: Collection[str]) -> Self:
         offered = message.get("operations")
         if message.get("protocol") != VERSION or not isinstance(offered, list):
-            due = f'{{"protocol": {VERSION}, "operations": [...]}}'
-            raise NoAnswer("malformed", f"greeted with {json.dumps(message)}, not {due}")
+            expected = f'{{"protocol": {VERSION}, "operations": [...]}}'
+            raise NoAnswer("malformed", f"greeted with {json.dumps(message)}, not {expected}")
         for name in offered:
             if name not in list(names):
                 known = ", ".join(names)

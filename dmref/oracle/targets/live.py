@@ -16,7 +16,8 @@ from threading import Thread
 from dmref.oracle.targets.functions import Functions, describe_error
 from dmref.oracle.targets.protocol import Message, NoAnswer, Request, hang
 
-TURN_SECONDS = 0.05  # the thread starts calls for so long, as a switch for each call is slow
+# The thread answers requests in turns of this length, since a switch for each call would be slow.
+TURN_SECONDS = 0.05
 
 
 class Live:

@@ -31,7 +31,7 @@ def open_target(
     arrays: str | None = None,
     parameters: str = "alpha",
 ) -> Target:
-    """`factors` has each operation's name, and how many times `timeout` its answer may take."""
+    """The target, not yet started. An operation may take `factors[name] * timeout` seconds."""
     if (target is None) == (command is None):
         raise InvalidValueError("give either a target, such as scipy or my_impl.py, or a command")
     seconds = {name: factor * timeout for name, factor in factors.items()}
@@ -39,11 +39,11 @@ def open_target(
     unusual = {
         name: value for name, value in variables.items() if value not in ("float64", "alpha")
     }
-    setup = " ".join(f"{name}={value}" for name, value in unusual.items())
+    assignments = " ".join(f"{name}={value}" for name, value in unusual.items())
     if command is not None:
-        snippet = partial(snippets.for_command, command, setup)
+        snippet = partial(snippets.for_command, command, assignments)
         return Target(
-            command, partial(Process, command, variables), seconds, snippet, is_foreign=True
+            command, partial(Process, command, variables), seconds, snippet, is_users_program=True
         )
     if not isinstance(target, str | os.PathLike):
         functions = Functions(target, seconds, dtype, arrays or "")
@@ -53,14 +53,16 @@ def open_target(
     source = source_of(target)
     if source.endswith(".R"):
         words = ["Rscript", source]
-        snippet = partial(snippets.for_command, shlex.join(words), setup)
+        snippet = partial(snippets.for_command, shlex.join(words), assignments)
     else:
         worker = [sys.executable, "-P", "-m", "dmref.oracle.targets.worker"]
         words = [*worker, source, dtype, arrays or "", *seconds]
         variables["PYTHONPATH"] = os.pathsep.join([*sys.path, os.getcwd()])
-        snippet = partial(snippets.for_python, source, setup)
+        snippet = partial(snippets.for_python, source, assignments)
     connect = partial(Process, words, variables)
-    return Target(os.fspath(target), connect, seconds, snippet, is_foreign=source.endswith(".R"))
+    return Target(
+        os.fspath(target), connect, seconds, snippet, is_users_program=source.endswith(".R")
+    )
 
 
 def source_of(target: str | os.PathLike[str]) -> str:

@@ -24,7 +24,7 @@ LARGEST_MATRIX = 2**20  # entries
 
 
 class Process:
-    """`command` is a list of words, or a line for the shell."""
+    """A running program. `command` is a list of words, or a line for the shell."""
 
     def __init__(self, command: str | list[str], variables: dict[str, str]) -> None:
         self._process = process = subprocess.Popen(
@@ -80,8 +80,10 @@ class Process:
         deadline, searched, limit = time.monotonic() + seconds, 0, CHUNK
         while (end := self._unread.find(b"\n", searched)) < 0:
             searched = len(self._unread)
-            if searched > limit and searched > (limit := _longest_reply(request)):
-                raise NoAnswer("malformed", f"wrote a line of over {limit:,} bytes")
+            if searched > limit:
+                limit = _longest_reply(request)  # worked out only when a line is long
+                if searched > limit:
+                    raise NoAnswer("malformed", f"wrote a line of over {limit:,} bytes")
             try:
                 chunk = self._incoming.get(timeout=max(deadline - time.monotonic(), 0))
             except Empty:
@@ -94,12 +96,13 @@ class Process:
         return line
 
     def _ending(self) -> str:
-        """How the program ended, with its last words on standard error."""
+        """How the program ended, with its last lines on standard error."""
         self.close(is_idle=True)
         self._error_reader.join(GRACE_SECONDS)
         status = self._process.returncode
-        ending = f"signal {-status}, {signal.strsignal(-status)}" if status < 0 else ""
-        ending = ending or f"exit status {status}"
+        ending = f"exit status {status}"
+        if status < 0:
+            ending = f"signal {-status}, {signal.strsignal(-status)}"
         said = bytes(self._last_errors).decode(errors="replace").strip().splitlines()
         return f"{ending}: {' '.join(said[-2:])[-240:]}" if said else ending
 
@@ -122,7 +125,7 @@ class Process:
 
 
 def _longest_reply(request: Request | None) -> int:
-    """No answer has more numbers than `size` copies of the arguments, or a matrix of them."""
+    """A bound on a reply's bytes: it has at most `size` copies of the arguments, or a matrix."""
     arguments = request[1] if request else {}
     given = len(flattened(list(arguments.values())))
     most: int = max(given * arguments.get("size", 1), min(given**2, LARGEST_MATRIX))

@@ -10,21 +10,22 @@ from typing import Any
 from dmref.oracle.targets.arrays import LAYOUTS, as_arrays
 from dmref.oracle.targets.protocol import Request, request_line
 
-# From the requests, and the dtype of the NumPy arrays, which is empty where arguments are lists.
+# It takes the requests, and the dtype of the NumPy arrays or "" where the arguments are lists.
 Snippet = Callable[[Sequence[Request], str], str]
 LONG_RUN = 8
 
 
 def for_object(requests: Sequence[Request], array_dtype: str) -> str:
-    """
+    """The calls of a live object's functions.
+
     >>> for_object([("mean", {"alpha": [1e16] + [1.0] * 99, "n": 2})], "")
     'mean([1e+16] + [1.0] * 99, 2)'
     """
     return "; ".join(_call(request, array_dtype) for request in requests)
 
 
-def for_python(source: str, setup: str, requests: Sequence[Request], array_dtype: str) -> str:
-    """`setup` has the shell's assignments of environment variables."""
+def for_python(source: str, assignments: str, requests: Sequence[Request], array_dtype: str) -> str:
+    """A shell command that calls a Python target, after `assignments` of environment variables."""
     statements = ["import numpy as np"] if array_dtype else []
     if Path(source).is_file():
         statements.append("from dmref.oracle.targets.worker import load")
@@ -33,13 +34,15 @@ def for_python(source: str, setup: str, requests: Sequence[Request], array_dtype
         statements.append(f"import {source} as m")
     *earlier, last = (f"m.{_call(request, array_dtype)}" for request in requests)
     code = "; ".join([*statements, *earlier, f"print({last})"])
-    return f"{setup} python -c {shlex.quote(code)}".strip()
+    return f"{assignments} python -c {shlex.quote(code)}".strip()
 
 
-def for_command(command: str, setup: str, requests: Sequence[Request], array_dtype: str) -> str:
+def for_command(
+    command: str, assignments: str, requests: Sequence[Request], array_dtype: str
+) -> str:
     lines = " ".join(shlex.quote(request_line(request)) for request in requests)
     writer = "echo" if len(requests) == 1 else r"printf '%s\n'"
-    exports = f"export {setup}; " if setup else ""
+    exports = f"export {assignments}; " if assignments else ""
     return f"{writer} {lines} | ({exports}{command})"
 
 

@@ -13,7 +13,7 @@ from functools import cache, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from dmref.oracle.targets.functions import FOREIGN
+from dmref.oracle.targets.functions import LIBRARY_FOLDERS
 
 MAX_ITEMS = 100_000  # a larger container is taken for data, which no call changes
 ABSENT = object()
@@ -58,7 +58,7 @@ class State:
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield getattr(function, "__wrapped__", None)
-        if not function.__code__.co_filename.startswith(FOREIGN):
+        if not function.__code__.co_filename.startswith(LIBRARY_FOLDERS):
             yield from (function.__closure__, function.__defaults__, function.__kwdefaults__)
             yield vars(function)
             for name in _names(function.__code__):
@@ -93,10 +93,11 @@ class State:
 
 
 def _is_own(module: ModuleType | None) -> bool:
-    """A class from a notebook or from `exec` has no module, or one with no file."""
+    """Whether a module is the user's. A class from a notebook or from `exec` may have none."""
     if module is None or module.__name__ == "__main__":
         return True
-    return not (getattr(module, "__file__", None) or FOREIGN[0]).startswith(FOREIGN)
+    file = getattr(module, "__file__", None) or ""  # a built-in module has none
+    return bool(file) and not file.startswith(LIBRARY_FOLDERS)
 
 
 def _is_own_instance(item: object) -> bool:
@@ -127,9 +128,13 @@ def _reset_class(owner: type, saved: dict[str, Any]) -> None:
 
 
 def _refill(container: Any, saved: Any) -> None:
-    """Leave a container alone if it is unchanged, as most are, and some may not be written."""
+    """Put back a container's saved items, but only if they changed: some cannot be written."""
     now = [*container, *container.values()] if isinstance(saved, dict) else list(container)
     then = [*saved, *saved.values()] if isinstance(saved, dict) else saved
-    if list(map(id, now)) != list(map(id, then)):
-        container.clear()
-        (container.update if isinstance(container, dict | set) else container.extend)(saved)
+    if list(map(id, now)) == list(map(id, then)):
+        return
+    container.clear()
+    if isinstance(container, dict | set):
+        container.update(saved)
+    else:
+        container.extend(saved)

@@ -17,14 +17,14 @@ from dmref.oracle.targets.snippets import Snippet
 from dmref.oracle.targets.state import State
 from dmref.text import one_line
 
-STARTING = 12  # so many times the time limit, to load and compile
-AHEAD = 256  # requests that may wait for their answers
+START_FACTOR = 12  # a target may take so many times its time limit to load and compile
+PIPELINE_DEPTH = 256  # requests that may wait for their answers
 SECOND_REPLY_SECONDS = 2.0
 QUICK_START_SECONDS = 0.1
 
 
 class Target:
-    """Use it in a `with` block, which starts it and reads its greeting.
+    """An implementation under test. A `with` block starts it and reads its greeting.
 
     `seconds` names every operation that it may offer, with the time allowed for an answer.
     """
@@ -40,12 +40,12 @@ class Target:
         snippet: Snippet,
         *,
         state: State | None = None,  # of a live object, before its first call
-        is_foreign: bool = False,  # whether the user's own code reads the requests
+        is_users_program: bool = False,  # whether the user's code, not dmref's, reads requests
     ) -> None:
         self.name, self.snippet = one_line(name), snippet
         self.stops = 0  # after a hang, a crash or a line that is no reply
         self._connect, self.seconds, self._state = connect, seconds, state
-        self._ahead = None if is_foreign else AHEAD  # None until it is known
+        self._depth = None if is_users_program else PIPELINE_DEPTH  # None until it is known
         self._channel: Process | Live | None = None
         self._waiting: deque[Request] = deque()
         self._sent = 0  # how many of the waiting requests the target has been sent
@@ -89,26 +89,26 @@ class Target:
     def answers(self, requests: Iterable[Request]) -> Iterator[Any]:
         """For each request in order, the value in its reply or a NoAnswer.
 
-        Requests are sent ahead. Replies come in order, so a hang or a crash belongs to the oldest
+        Requests are pipelined. Replies come in order, so a hang or a crash belongs to the oldest
         request that has none. The others are sent again when the target has been started again.
         """
         unsent = iter(requests)
         waiting: deque[Request] = deque()
         while True:
-            if len(waiting) <= AHEAD // 2:
-                waiting.extend(islice(unsent, AHEAD - len(waiting)))
+            if len(waiting) <= PIPELINE_DEPTH // 2:
+                waiting.extend(islice(unsent, PIPELINE_DEPTH - len(waiting)))
             if not waiting:
                 return
-            if self._ahead is None and len(waiting) > 1:
-                self._ahead = AHEAD if self._reads_ahead(waiting[0]) else 1
+            if self._depth is None and len(waiting) > 1:
+                self._depth = PIPELINE_DEPTH if self._can_pipeline(waiting[0]) else 1
             try:
-                answer = _value(self._exchange(waiting, self._ahead or 1))
+                answer = _value(self._exchange(waiting, self._depth or 1))
             except NoAnswer as refusal:
                 answer = refusal.with_traceback(None)
             yield answer
 
-    def forget(self) -> None:
-        """Return to the state before the first call."""
+    def reset(self) -> None:
+        """Return the target to its state before the first call."""
         self._stop()
         if self._state:
             self._final_state = self._final_state or State(self._state.functions)
@@ -123,7 +123,7 @@ class Target:
                     return history[:place]
         return []
 
-    def _reads_ahead(self, request: Request) -> bool:
+    def _can_pipeline(self, request: Request) -> bool:
         """Whether a program answers two requests that arrive together. Some lose the second."""
         twice = deque([(request[0], dict(request[1]))] * 2)
         try:
@@ -134,16 +134,16 @@ class Target:
             return False
         return True
 
-    def _exchange(self, waiting: deque[Request], ahead: int, longest: float = math.inf) -> Message:
+    def _exchange(self, waiting: deque[Request], depth: int, longest: float = math.inf) -> Message:
         """Take the oldest request from `waiting`, and return the reply to it."""
         if self._sent and waiting is not self._waiting:
             self._stop()  # the replies on their way are for an iterator that was given up
         self._waiting, request = waiting, waiting[0]
         try:
             channel = self._channel or self._start()
-            if self._sent < min(len(waiting), ahead):
-                channel.send(list(islice(waiting, self._sent, ahead)))
-                self._sent = min(len(waiting), ahead)
+            if self._sent < min(len(waiting), depth):
+                channel.send(list(islice(waiting, self._sent, depth)))
+                self._sent = min(len(waiting), depth)
             self._histories[-1].append(request)
             reply = channel.receive(request, min(self.seconds[request[0]], longest))
             if reply.keys().isdisjoint(("value", "error", "changed")):
@@ -160,7 +160,7 @@ class Target:
     def _start(self) -> Process | Live:
         self._channel = channel = self._connect()
         self._sent = 1  # the greeting is due
-        greeting = channel.receive(None, max(min(self.seconds.values()), 1) * STARTING)
+        greeting = channel.receive(None, max(min(self.seconds.values()), 1) * START_FACTOR)
         self.greeting, self._sent = Greeting.read(greeting, self.seconds), 0
         return channel
 
