@@ -71,10 +71,12 @@ def test_without_a_proof_only_the_settled_digits_are_printed_and_they_are_right(
     assert {record["standard_error"] for record in records("c.csv")} == {""}
 
 
-def test_a_run_cut_short_prints_no_parameter(fit):
-    report = fit("t.csv", "-M", 2, "-I", 2, "--json")
-    assert [(c["weight"], c["concentration"]) for c in report["components"]] == [(None, None)] * 2
-    assert re.search(r"^1 +\? +\? +\d+", fit("t.csv", "-M", 2, "-I", 2), re.MULTILINE)
+def test_a_run_cut_short_shows_its_model_and_claims_no_optimum(fit):
+    report = fit("t.csv", "short", "-M", 2, "-I", 2, "--json")
+    assert (report["proof"], report["settled_digits"], report["converged"]) == (None, 0, False)
+    weights = [float(part["weight"]) for part in report["components"]]
+    assert weights == pytest.approx(list(map(float, read_mixture("short").weights)), rel=1e-11)
+    assert "where EM stopped, and are not an optimum's" in fit("t.csv", "-M", 2, "-I", 2)
 
 
 def test_parameters_that_the_data_do_not_determine_are_named_first_and_not_printed(fit):

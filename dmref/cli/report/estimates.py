@@ -16,12 +16,15 @@ Record = dict[str, object]
 class Estimates:
     """With a proof, any number of digits is known. Without, only those estimated to be settled.
 
+    A run that did not converge claims no optimum, and shows its model as it stands.
     Each method takes component m and category k from 0, and gives None where no digit is known.
     """
 
     def __init__(self, fit: MixtureFit, digits: int) -> None:
         self.fit, self._undetermined = fit, set(fit.undetermined)
-        self.digits = digits if fit.settled_digits is None else min(digits, fit.settled_digits)
+        self.digits = digits
+        if fit.converged and fit.settled_digits is not None:
+            self.digits = min(digits, fit.settled_digits)
         self.names = category_names(fit)
 
     def weight(self, m: int) -> str | None:

@@ -52,6 +52,8 @@ def _proof(report: Report) -> str:
     digits = report["settled_digits"]
     if report["proof"]:
         return PROOFS[report["proof"]]
+    if not report["converged"]:
+        return "none: these parameters are where EM stopped, and are not an optimum's"
     if digits is None:
         return "none: no finite A that fits better was found, but one may exist"
     if digits == 0:
