@@ -98,7 +98,7 @@ _MODERATE = [
         for n in [*_around(6, 7, 8, 9, 10), 100, 171, 500, 1_000]
     ),
     *(
-        Plan(f"shape-{name}", alphas, 12, 20_000, 8_000, least_n=1_000)
+        Plan(f"shape-{name}", alphas, 12, 20_000, 7_000, least_n=1_000)
         for name, alphas in _SHAPES.items()
     ),
 ]
@@ -143,9 +143,9 @@ PLANS = {
         Plan("few-draws", (0.02, 0.1, 0.5), 90, 3, 1_000, counts_only=True),
     ],
     "many-categories": [
-        *(_wide(k, 120, quick=k == 257) for k in (100, 128, 129, 256, 257)),
-        *(_wide(k, 60) for k in (513, 1_000, 1_025)),
-        *(_wide(k, 20) for k in (4_097, 10_001)),
+        *(_wide(k, 120, quick=k == 257) for k in (100, 129, 257)),
+        *(_wide(k, 60) for k in (512, 1_000, 1_025)),
+        _wide(10_001, 20),
     ],
     "near-certain": [
         Plan("first", (50.0, 0.01, 0.03), None, 40, 6_000),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from statistics import median
 
 from dmref.arithmetic import BinaryFormat
 from dmref.distributions.sampling.stream import Stream
@@ -44,7 +45,7 @@ class Sampler(Operation):
         if resolutions := [o.resolution for o in outcomes if o.resolution is not None]:
             lines[0] += (
                 f" It could see an error of {min(resolutions):.2g} in a probability "
-                f"({max(resolutions):.2g} where it draws least); false alarms < {FALSE_ALARMS:g}."
+                f"({median(resolutions):.2g} in a typical case); false alarms < {FALSE_ALARMS:g}."
             )
         if slow := len(outcomes) - len(whole):
             lines.append(

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 
+from dmref.arithmetic import rational_total
 from dmref.oracle.grading.samplers.chances import Chance, exactly
 from dmref.oracle.grading.samplers.evidence import Evidence
 from dmref.oracle.grading.samplers.laws import CENTRE, COARSE, FINE, CountLaw, Law, Row
@@ -25,8 +26,12 @@ class Draws:
         self.rows, self.law, self.watched = rows, law, watched
         self.columns = list(zip(*rows, strict=True))
         self.fine = len(rows) * len(self.columns) >= MANY_CELLS
-        few_alphas = len(set(law.alpha)) <= FEW_ALPHAS
-        self.grid = FINE if self.fine else COARSE if few_alphas else CENTRE
+        self._by_alpha: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+        for k in watched:
+            self._by_alpha[law.alpha.ratio(k)].append(k)
+        self.grid = COARSE if len(self._by_alpha) <= FEW_ALPHAS else CENTRE
+        if self.fine and len(rows) >= len(self.columns):
+            self.grid = FINE
 
     def chances(self, a: Fraction) -> dict[float, Chance]:
         """The cdf at each cut, for a group of this weight."""
@@ -35,10 +40,7 @@ class Draws:
     @cached_property
     def alike(self) -> list[tuple[list[int], dict[float, Chance]]]:
         """The watched categories that share an alpha, with their chances."""
-        by_alpha = defaultdict(list)
-        for k in self.watched:
-            by_alpha[self.law.alpha[k]].append(k)
-        return [(categories, self.chances(a)) for a, categories in by_alpha.items()]
+        return [(group, self.chances(Fraction(*a))) for a, group in self._by_alpha.items()]
 
 
 def events(draws: Draws) -> Iterator[Evidence]:
@@ -101,7 +103,7 @@ def _groups(draws: Draws) -> Iterator[Evidence]:
             totals = sorted(map(sum, zip(*(draws.columns[k] for k in group), strict=True)))
             terms = [f"{symbol}[{k}]" for k in group]
             name = " + ".join(terms if len(terms) < 5 else [*terms[:2], "...", terms[-1]])
-            weight = sum((draws.law.alpha[k] for k in group), Fraction(0))
+            weight = rational_total([draws.law.alpha[k] for k in group])
             yield from _at_cuts(name, totals, draws.chances(weight))
 
 
