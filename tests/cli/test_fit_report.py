@@ -54,7 +54,7 @@ def test_the_first_lines_say_what_is_proved(fit, words, proof):
     assert report["proof"] == proof and set(RELEASED_FOR_EM.split()) <= set(report)
     line = fit("t.csv", *words.split()).splitlines()[1]
     assert line.split()[:2] == ["proof", f"{proof or 'none'}:"]
-    assert ("estimate" in line) == (proof is None)
+    assert ("estimate" in line) == (proof is None and "-I" not in words)
 
 
 def test_without_a_proof_only_the_settled_digits_are_printed_and_they_are_right(fit):

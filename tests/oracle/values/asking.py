@@ -13,7 +13,9 @@ class Direct:
 
 
 def cases_of(name, settings):
-    return [case for regime in settings.regimes for case in OPERATIONS[name].cases(regime, settings)]
+    return [
+        case for regime in settings.regimes for case in OPERATIONS[name].cases(regime, settings)
+    ]
 
 
 def outcomes_of(name, function, settings):

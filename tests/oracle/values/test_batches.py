@@ -35,7 +35,9 @@ def test_every_value_operation_has_a_batch():
         lambda alpha, n: np.array(alpha) / np.sum(alpha) * np.c_[n],
         lambda alpha, n: batched(honest.mean)(alpha, [max(n)] * len(n)),
         lambda alpha, n: np.transpose(batched(honest.mean)(alpha, n)),
-        lambda alpha, n: batched(honest.mean)((np.array(alpha) / np.max(alpha) + 1e-200).tolist(), n),
+        lambda alpha, n: batched(honest.mean)(
+            (np.array(alpha) / np.max(alpha) + 1e-200).tolist(), n
+        ),
     ],
 )
 def test_rows_that_affect_each_other_are_found(mean):

@@ -68,7 +68,10 @@ def test_the_gradient_and_hessian_are_in_the_targets_terms(terms):
     @precisely
     def slopes(point):
         logpmf = in_one_list(terms, lambda alpha: second_opinion.logpmf(X, alpha))
-        rows = [derivatives(lambda at, k=k: derivatives(logpmf, at)[k], point) for k in range(len(point))]
+        rows = [
+            derivatives(lambda at, k=k: derivatives(logpmf, at)[k], point)
+            for k in range(len(point))
+        ]
         return nearest_float(derivatives(logpmf, point)), nearest_float(rows)
 
     gradient, hessian = slopes(np.hstack(POINTS[terms]).tolist())

@@ -19,7 +19,9 @@ STRIDES = [pytest.param(5, id="some"), pytest.param(1, id="all", marks=pytest.ma
 
 
 @pytest.mark.parametrize("stride", STRIDES)
-@pytest.mark.parametrize(("name", "terms"), [(name, "alpha") for name in WITH_FORMULA] + OTHER_TERMS)
+@pytest.mark.parametrize(
+    ("name", "terms"), [(name, "alpha") for name in WITH_FORMULA] + OTHER_TERMS
+)
 def test_an_estimate_is_within_its_margin(name, terms, stride):
     settings, compared = Settings(quick=stride > 1, cases=2, parameters=terms), 0
     cases = [c for c in cases_of(name, settings) if len(flattened([*c.arguments.values()])) < 20]
