@@ -90,7 +90,9 @@ def test_the_gradient_and_the_hessian_are_those_of_the_objective(table):
     assert proof.gradient_bound(point) >= fraction(mp.norm(slope))
     other = off(point, "0.1")
     gain = function(true_function(other)[1]) - function(x)
-    assert float(Fraction(other.height) - Fraction(point.height)) == pytest.approx(float(gain))
+    assert float(
+        Fraction(other.objective_value) - Fraction(point.objective_value)
+    ) == pytest.approx(float(gain))
     curvature = Curvature(point, 90, TINY**2)
     assert bool(curvature.columns) == (table == "inner")
     step = mp.matrix(list(map(number, Inverse(curvature).times(point.gradient))))
@@ -105,7 +107,7 @@ def test_a_shift_is_accepted_just_under_the_margin_and_refused_just_over(table):
     assert float(result.concavity) == pytest.approx(
         float(margin) * float(min(peak(table).diagonal))
     )
-    assert result.reach == result.concavity / (2 * proof.third_derivative_bound(peak(table)))
+    assert result.radius == result.concavity / (2 * proof.third_derivative_bound(peak(table)))
     with pytest.raises(NoProof):
         proved(peak(table), margin + 100 * TINY)
 
@@ -262,10 +264,10 @@ def test_a_point_out_of_reach_is_refused_even_if_it_is_another_maximum():
     result, values = proved(peak()), peak().values
     swapped = Point(peak().objective, values[4:] + values[:4], 95)
     assert proof.gradient_bound(swapped) < TINY**5
-    for point in swapped, off(peak(), result.reach / 7), off(peak(), -result.reach / 7):
+    for point in swapped, off(peak(), result.radius / 7), off(peak(), -result.radius / 7):
         with pytest.raises(NoProof):
             result.distance(point)
-    assert result.distance(off(peak(), result.reach / 9)) > 0
+    assert result.distance(off(peak(), result.radius / 9)) > 0
 
 
 @pytest.mark.parametrize("coordinate", range(8))

@@ -18,12 +18,12 @@ from dmref.estimation.mixture.evaluation import Evaluation, Joint
 from dmref.estimation.mixture.rounding_error import FIRST_BITS, decided, digits_for, relative_error
 from dmref.text import number, rounded_number
 
-SPARE_BITS = 32  # with these, Decimals leave about one value in 10^9 undecided
+GUARD_BITS = 32  # with these, Decimals leave about one value in 10^9 undecided
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Responsibilities(Sequence[tuple[Real, ...]]):
-    """It acts as the tuple of all rows' responsibilities, but builds a row's only on demand."""
+    """A sequence like the tuple of all rows' responsibilities, which builds each on demand."""
 
     mixture: DirichletMixture
     rows: Sequence[Row]
@@ -44,6 +44,7 @@ class Responsibilities(Sequence[tuple[Real, ...]]):
 
 
 def assignments(evaluation: Evaluation) -> Iterator[int | None]:
+    """Each row's likeliest component. Exact values decide only between those that nearly tie."""
     context = decimal_context(digits_for(FIRST_BITS, 1))
     nearly = context.subtract(1, Decimal("1e-20"))  # the joint probabilities have more digits right
     for row, joint in zip(evaluation.counts.rows, evaluation.joint(), strict=True):
@@ -77,7 +78,7 @@ def share_texts(evaluation: Evaluation, digits: int) -> Iterator[list[str] | Non
 
 
 def _precision(evaluation: Evaluation, digits: int) -> int:
-    return digits_for(bits_for(natural(digits, "digits")) + SPARE_BITS, evaluation.roundings)
+    return digits_for(bits_for(natural(digits, "digits")) + GUARD_BITS, evaluation.roundings)
 
 
 def _texts(

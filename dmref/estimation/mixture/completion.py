@@ -9,7 +9,7 @@ from decimal import Decimal, getcontext
 from fractions import Fraction
 from itertools import accumulate, compress, repeat
 from operator import add, mul, sub, truediv
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dmref.arithmetic import Real, product
 from dmref.counts import Counts
@@ -37,7 +37,8 @@ def split_draws(rows: Iterable[Row], seed: int) -> Iterator[Split]:
     """Each row in two parts, by a fair coin for each draw."""
     stream = Stream(seed, "halves")
     for row in rows:
-        counts = list(map(row.__getitem__, categories := sorted(row)))
+        categories = sorted(row)
+        counts = list(map(row.__getitem__, categories))
         ends = list(accumulate(counts, initial=0))
         if ends[-1] <= FEW_COINS:  # the same coins as below, all drawn at once
             coins = f"{stream.bits(ends[-1]):b}"[::-1]
@@ -48,7 +49,7 @@ def split_draws(rows: Iterable[Row], seed: int) -> Iterator[Split]:
 
 
 def _heads(n: int, stream: Stream) -> int:
-    """From the stream's bits; for many coins, from one long hash; for very many, by a binomial."""
+    """The heads among n coins: from the stream's bits, one long hash or a binomial, as n grows."""
     if n <= FEW_COINS:
         return stream.bits(n).bit_count()
     if n > MANY_COINS:
@@ -67,8 +68,9 @@ def _joined(seen: Row, held: Row) -> Split:
 class Predictive:
     """P(next is k | x) = (sum_m c_m alpha_mk + x_k) c, in the current Decimal context.
 
-    Here c c_m = r_m / (A_m + N), and the c_m sum to 1. So the sum is at least the least alpha, and
-    the terms whose c_m is negligible add up to less than one rounding of it.
+    For a row of N draws, c is the sum of the r_m / (A_m + N), and c_m is the share of component m
+    in that sum. So sum_m c_m alpha_mk is at least the least alpha, and the terms whose c_m is
+    negligible add up to less than one rounding of it.
     """
 
     def __init__(self, alphas: list[list[Decimal]]) -> None:
@@ -82,11 +84,12 @@ class Predictive:
         """For a possible row of n draws: the first factor at each of these x_k, and c."""
         parts = list(map(truediv, joint, map(add, self.concentrations, repeat(n))))
         whole = sum(parts, Decimal(0))
-        factors: list[Decimal] = []
+        factors: list[Any] = list(counts)  # Decimals after the loop, since some c_m is not small
         for part, alpha in zip(parts, self.alphas, strict=True):
-            if (c := part / whole) > self.negligible:
-                terms = map(mul, map(alpha.__getitem__, categories), repeat(c))
-                factors = list(map(add, terms, factors or counts))
+            c_m = part / whole
+            if c_m > self.negligible:
+                terms = map(mul, map(alpha.__getitem__, categories), repeat(c_m))
+                factors = list(map(add, terms, factors))
         return factors, whole / sum(joint)
 
 
@@ -100,14 +103,14 @@ class Completion(Quantity):
 
     @property
     def draws(self) -> int:
-        """How many are held."""
+        """The number of held draws."""
         if not self._draws:
             self._draws.append(sum(f * sum(split.held) for split, f in self._splits()))
         return self._draws[0]
 
     @property
     def roundings(self) -> int:
-        """Each held draw of a row brings a factor, with as many as a responsibility and more."""
+        """A bound for one row, each of whose held draws brings a factor like a responsibility."""
         longest = longest_total((self.held or self.evaluation.counts).totals)
         return 2 * (longest + 1) * self.evaluation.roundings
 
@@ -132,7 +135,8 @@ class Completion(Quantity):
             cells: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)  # by frequency
             for split, f in block:
                 cells[f].update(compress(zip(*split, strict=True), split.held))
-                draws += f * (held := sum(split.held))
+                held = sum(split.held)
+                draws += f * held
                 yield concentration + sum(split.seen), -f * held
             for f, counted in cells.items():
                 yield from ((alpha[k] + x, f * n * times) for (k, x, n), times in counted.items())
@@ -148,7 +152,7 @@ class Completion(Quantity):
         return product(powers)
 
     def _splits(self) -> Iterator[tuple[Split, int]]:
-        """Each with its row's frequency."""
+        """Each row's split, with the row's frequency."""
         rows, frequencies = self.evaluation.counts.rows, self.evaluation.counts.frequencies
         if self.held is None:
             return zip(split_draws(rows, self.seed), frequencies, strict=True)

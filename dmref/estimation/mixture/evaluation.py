@@ -26,7 +26,7 @@ from dmref.estimation.mixture.rounding_error import (
     row_roundings,
 )
 
-BLOCK_CELLS = 200_000  # rows are taken in blocks of about so many counts, to spare memory
+BLOCK_CELLS = 200_000  # rows are taken in blocks of about so many counts, to save memory
 MAX_EXACT_CELLS = 10_000  # past this, cells times components, no exact likelihood is looked for
 MAX_WORK = 10**13  # cells times components times digits squared: a minute or two
 
@@ -64,7 +64,7 @@ class Evaluation:
 
     @cached_property
     def roundings(self) -> int:
-        """More than a row's quantity has had, or a sum of such over the rows."""
+        """A bound on the number of roundings in a row's quantity, or in a sum over the rows."""
         longest, components = longest_total(self.counts.totals), len(self.mixture.weights)
         return row_roundings(longest, self.counts.categories, components) + len(self.counts)
 
@@ -73,7 +73,7 @@ class Evaluation:
         return sum(map(len, self.counts.rows)) * len(self.mixture.weights)
 
     def joint(self, digits: int = 0) -> list[Joint]:
-        """Each row's, to at least so many digits, and to some 25 right ones by default."""
+        """Each row's joint probabilities, in at least so many digits, with at least 24 right."""
         digits = max(digits, digits_for(FIRST_BITS, self.roundings), *self._joint)
         if digits not in self._joint:
             model = self.model(digits)
@@ -141,7 +141,7 @@ class Evaluation:
         return columns
 
     def check_small(self) -> None:
-        """An exact product over many rows would take too long to write down."""
+        """Raise OverBudget if an exact product over the rows would be too long to write down."""
         if self.size > MAX_EXACT_CELLS:
             raise OverBudget
 
@@ -169,7 +169,7 @@ class _Likelihood(Quantity):
         return ((sum(joint, Decimal(0)), f) for joint, f in rows if f)
 
     def _of_one_component(self, alpha: list[Decimal]) -> Powers:
-        """It is a product over the cells, so each distinct one is taken once."""
+        """The likelihood as a product over the cells, in which each distinct one is taken once."""
         *columns, totals = self.evaluation.histograms
         for a, column in zip(alpha, columns, strict=True):
             yield from _rising_powers(a, column)

@@ -30,7 +30,7 @@ from dmref.estimation.mixture.rounding_error import (
 from dmref.estimation.prior import GammaPrior
 
 MAX_WORK = 10**13  # parameters times the square of their bits: some seconds of reducing fractions
-MAX_DIGITS, SPARE_BITS = 1_000, 32
+MAX_DIGITS, GUARD_BITS = 1_000, 32
 LEAST_EXPONENT = -100_000  # a smaller parameter takes too long to write as a fraction
 
 
@@ -46,7 +46,7 @@ def em_step(
 ) -> DirichletMixture:
     """The mixture after one E-step and one M-step. Nothing is set to 0 for being small.
 
-    The step is exact, which only small tables can afford. With `digits`, each alpha is the exact
+    The step is exact, which suits only small tables. With `digits`, each alpha is the exact
     one, correctly rounded. So is each weight, if the weights then sum to 1. Otherwise they have the
     few more digits that it takes to sum to 1, and still round as the exact ones do.
 
@@ -64,7 +64,8 @@ def em_step(
         raise InvalidValueError("every row has a frequency of 0")
     if digits is None:
         return step.exact
-    if not 1 <= (digits := natural(digits, "digits")) <= MAX_DIGITS:
+    digits = natural(digits, "digits")
+    if not 1 <= digits <= MAX_DIGITS:
         raise InvalidValueError(f"digits must be from 1 to {MAX_DIGITS:,}")
     return step.rounded(digits)
 
@@ -88,11 +89,11 @@ class _Step:
         for alpha, r in zip(mixture.alphas, responsibilities, strict=True):
             masses = list(map(mul, frequencies, r))  # a row counts as often as it was seen
             weights.append(sum(masses) / sum(frequencies))
-            alphas.append(m_step(dense, masses, alpha) if self._learns(rows, masses) else alpha)
+            alphas.append(m_step(dense, masses, alpha) if self._is_updated(rows, masses) else alpha)
         return DirichletMixture(weights, alphas)
 
     def rounded(self, digits: int) -> DirichletMixture:
-        precision = digits_for(bits_for(digits) + SPARE_BITS, self.roundings)
+        precision = digits_for(bits_for(digits) + GUARD_BITS, self.roundings)
         self._check_possible(map(any, self.evaluation.joint(precision)))
         error = relative_error(precision, self.roundings)
 
@@ -120,13 +121,13 @@ class _Step:
             alphas = self.evaluation.model(digits).alphas
             with em.arithmetic.context():
                 for m, own in enumerate(masses):
-                    if self._learns(data.rows, own):
+                    if self._is_updated(data.rows, own):
                         alphas[m] = em.next_alpha(alphas[m], own, newton=False, thresholds=False)
                 self._models[digits] = Model([sum(own) / data.size for own in masses], alphas)
         return self._models[digits]
 
-    def _learns(self, rows: Iterable[Any], masses: Iterable[Any]) -> bool:
-        """Without a prior, a component that is responsible for no draw keeps its alphas."""
+    def _is_updated(self, rows: Iterable[Any], masses: Iterable[Any]) -> bool:
+        """Whether a component's alphas change: it has a prior, or is responsible for some draw."""
         return bool(self.method.prior) or any(compress(rows, masses))
 
     def _check_possible(self, probabilities: Iterable[object]) -> None:
@@ -169,7 +170,7 @@ def _summing_to_one(weights: list[Real], digits: int) -> list[Fraction]:
     """The shortest decimals found that sum to 1, and round to so many digits as the weights do."""
     wanted = [weight.to_decimal(digits) for weight in weights]
     heaviest, context = wanted.index(max(wanted)), decimal_context(digits)
-    for more in (0, 1, 2, 4, 8, 16, *(2**power for power in range(5, 13))):
+    for more in (0, *(2**power for power in range(13))):
         values = [weight.to_decimal(digits + more) for weight in weights]
         fractions = list(map(_fraction, values))
         fractions[heaviest] += 1 - sum(fractions)

@@ -49,7 +49,7 @@ class MixtureFit(Score):
 
     @property
     def proof(self) -> str | None:
-        """It is "local" for a strict local maximum, with the boundaries held; "global"; or None."""
+        """What is proved: a "global" maximum, a strict "local" one at fixed boundaries, or None."""
         return self._parameters.proof
 
     @property
@@ -95,7 +95,7 @@ class MixtureFit(Score):
 
     @cached_property
     def share_errors(self) -> Errors | None:
-        """The standard errors of the shares, from the full Hessian, with the boundaries held.
+        """The standard errors of the shares, from the full Hessian, with the boundaries fixed.
 
         There are none without a proof, nor for an emptied component.
         """

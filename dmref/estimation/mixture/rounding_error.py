@@ -5,6 +5,7 @@ size u = 10^(1 - digits), such a number is off by under 2 n u of itself, as long
 (Higham 2002, lemma 3.1). Only a true 0 is computed as 0.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
 
@@ -20,10 +21,11 @@ Powers = Iterable[tuple[Decimal, int]]
 
 
 def row_roundings(longest: int, categories: int, components: int) -> int:
-    """More roundings than a row's responsibility, or a term of its expected counts, has had.
+    """A bound on the roundings in a row's responsibility, or in a term of its expected counts.
 
-    A row of N draws has 2 N factors a + j. Each has had K roundings from the sum A, and 6 more.
-    So its probability has had under R = 2 (N + 4) (K + M + 6), and a responsibility 2 R + 1.
+    Take K categories and M components. A row of N draws has 2 N factors a + j, each with K
+    roundings from the sum A, and 6 more. So its probability has under R = 2 (N + 4) (K + M + 6),
+    and a responsibility under 2 R + 1.
     """
     return 8 * (longest + 4) * (categories + components + 6)
 
@@ -31,11 +33,11 @@ def row_roundings(longest: int, categories: int, components: int) -> int:
 def digits_for(bits: int, roundings: int) -> int:
     """A precision at which so many roundings leave so many bits right."""
     digits = (bits + roundings.bit_length()) * 31 // 100 + 2
-    return digits + -digits % WORD_DIGITS
+    return math.ceil(digits / WORD_DIGITS) * WORD_DIGITS
 
 
 def relative_error(digits: int, roundings: int) -> Decimal:
-    """2 n u."""
+    """The bound 2 n u on the relative error after so many roundings."""
     return Decimal(f"{2 * roundings}e{1 - digits}")
 
 
@@ -61,7 +63,7 @@ class PowerProduct:
 
     @property
     def roundings(self) -> int:
-        """At least as many as any base has had."""
+        """A bound on the number of roundings in any base."""
         raise NotImplementedError
 
     def powers(self, digits: int) -> Powers:

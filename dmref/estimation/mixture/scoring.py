@@ -16,8 +16,8 @@ from dmref.estimation.mixture.em.data import Row
 from dmref.estimation.mixture.em.methods import checked_mixture
 from dmref.estimation.mixture.evaluation import Evaluation, RowProgress
 
-SMOOTH = "Fit with the method smoothed or map, which leave no alpha at 0"
-WIDEN = "Fit with a vocabulary that has it, or take such categories out of the data"
+SMOOTHING_ADVICE = "Fit with the method smoothed or map, which leave no alpha at 0"
+VOCABULARY_ADVICE = "Fit with a vocabulary that has it, or take such categories out of the data"
 
 
 class NothingToPredict(InvalidValueError):
@@ -41,12 +41,12 @@ class Score:
 
     @property
     def loglik(self) -> Real:
-        """With the multinomial coefficients."""
+        """The log-likelihood, with the multinomial coefficients."""
         return self.evaluation.loglik
 
     @property
     def sequence_loglik(self) -> Real:
-        """Without them: the log of the probability of the draws in one given order."""
+        """The log-likelihood of the draws in one given order, so without those coefficients."""
         return self.evaluation.likelihood.log()
 
     @property
@@ -73,7 +73,7 @@ class Score:
         return self.evaluation.mixture.predictive(self.counts.rows[i])
 
     def rounded_responsibilities(self, digits: int) -> Iterator[list[str] | None]:
-        """Each row's, as correctly rounded text, which is quick; None for an impossible row."""
+        """Each row's responsibilities, quickly, as correctly rounded text; None if impossible."""
         return by_row.responsibility_texts(self.evaluation, digits)
 
     def rounded_posterior_shares(self, digits: int) -> Iterator[list[str] | None]:
@@ -83,7 +83,9 @@ class Score:
     @cached_property
     def impossible_rows(self) -> tuple[int, ...]:
         zeros = list(compress(_zeros(self.evaluation.mixture), self.mixture.weights))
-        rows = enumerate(self.counts.rows if all(zeros) else ())
+        if not all(zeros):  # a component with no alpha of 0 can draw any row
+            return ()
+        rows = enumerate(self.counts.rows)
         return tuple(i for i, row in rows if not any(own.isdisjoint(row) for own in zeros))
 
     def completion_perplexity(self, held: Any = None, *, seed: int = 0) -> Real:
@@ -115,9 +117,10 @@ class Score:
         return self._evaluation(self.counts)
 
     def _evaluation(self, counts: Counts) -> Evaluation:
-        """A category that the model lacks has an alpha of 0."""
+        """The mixture on these counts, with an alpha of 0 for each category that it lacks."""
         mixture = self.mixture
-        if extra := [0] * (counts.categories - mixture.categories):
+        if counts.categories > mixture.categories:
+            extra = [0] * (counts.categories - mixture.categories)
             mixture = DirichletMixture(mixture.weights, [[*a, *extra] for a in mixture.alphas])
         return Evaluation(mixture, counts, self.progress)
 
@@ -136,10 +139,12 @@ class Score:
             word = f"category {names[k]!r}" if names else f"category {k + 1} (counting from 1)"
             where = f"{self._name(i)} has {word}"
             if k >= model.categories:
-                return f"{where}, but the model has only {model.categories:,} categories. {WIDEN}"
+                size = f"{model.categories:,} categories"
+                return f"{where}, but the model has only {size}. {VOCABULARY_ADVICE}"
             if not any(alpha[k] for alpha in alphas):
-                return f"{where}, whose alpha is 0 in every component. {SMOOTH}"
-        return f"each component has an alpha of 0 for some category of {self._name(i)}. {SMOOTH}"
+                return f"{where}, whose alpha is 0 in every component. {SMOOTHING_ADVICE}"
+        cause = f"each component has an alpha of 0 for some category of {self._name(i)}"
+        return f"{cause}. {SMOOTHING_ADVICE}"
 
     def _name(self, i: int) -> str:
         names = self.counts.sample_names

@@ -24,7 +24,7 @@ def telling(mixture: DirichletMixture) -> list[tuple[int, ...]]:
     ranked = []
     for own in shares:
         pairs = enumerate(zip(own, overall, strict=True))
-        gains = {k: p * math.log(p / q) for k, (p, q) in pairs if p > q * (1 + ALIKE) > 0}
+        gains = {k: p * math.log(p / q) for k, (p, q) in pairs if q > 0 and p > q * (1 + ALIKE)}
         is_apart = sum(own[k] - overall[k] for k in gains) >= LEAST_DISTANCE
         ranked.append(tuple(sorted(gains, key=gains.__getitem__, reverse=True)) if is_apart else ())
     return ranked

@@ -17,7 +17,7 @@ class NotPositive(Exception):
 
 
 def dot(first: list[int], second: list[int]) -> int:
-    """The longer vector is cut to the length of the shorter."""
+    """The dot product, in which the longer vector is cut to the length of the shorter."""
     return sum(map(mul, first, second))
 
 
@@ -51,10 +51,11 @@ def forward(lower: Triangle, right: list[int]) -> list[int]:
 
 
 def backward(lower: Triangle, right: list[int]) -> list[int]:
-    """x with L' x = right, likewise."""
+    """x with L' x = right, rounded down at each entry."""
     x = []
     for row in reversed(lower):
-        x.append(last := right[-1] // row[-1])
+        last = right[-1] // row[-1]
+        x.append(last)
         right = [entry - last * factor for entry, factor in zip(right[:-1], row, strict=False)]
     return x[::-1]
 

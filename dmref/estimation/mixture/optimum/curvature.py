@@ -28,8 +28,8 @@ from dmref.estimation.mixture.optimum.objective import Decimals, NoProof, Point
 # Work is counted in multiply-adds, of which Python does some 3 * 10^7 a second.
 FEW_COORDINATES, MAX_WORK_OF_FEW, MAX_WORK = 1_200, 5 * 10**9, 5 * 10**8
 ENTRY_WORK = 20  # to make one entry of W
-LOOKED_AT = 4  # about so many columns are looked at for each that is kept
-BATCH = 1_000  # columns at a time, to spare memory
+EXAMINED_PER_KEPT = 4  # about so many columns are examined for each that is kept
+BATCH = 1_000  # columns at a time, to save memory
 
 Pair = tuple[int, int, int]  # a row i, and two components m < n
 Column = dict[int, list[int]]  # a column's entries in each component where it is not 0
@@ -50,17 +50,20 @@ class Curvature:
         with point.context():
             self.scales = [1 / d.sqrt() for d in point.diagonal]
             kept = self._kept_pairs()
-            self.work = self._afford(len(kept))
+            self.work = self._checked_work(len(kept))
             rows = groupby(sorted(kept), key=itemgetter(0))
             row_columns = (self._row_columns(i, list(pairs)) for i, pairs in rows)
             columns = chain(self._component_columns(), chain.from_iterable(row_columns))
             first = list(islice(columns, self.size))
-            self.columns = first if len(first) < self.size else None  # kept if W' W is used
-            self.gram = _inner(first) if self.columns else self._outer(chain(first, columns))
+            self.columns: list[Column] | None = None  # they are kept only if W' W is used
+            if len(first) < self.size:
+                self.columns, self.gram = first, _inner_gram(first)
+            else:
+                self.gram = self._outer_gram(chain(first, columns))
 
     @property
     def error(self) -> Fraction:
-        """If `factorise(shift)` succeeds, the true margin is above shift - error.
+        """A bound such that, if `factorise(shift)` succeeds, the margin is above shift - error.
 
         The columns left out add at most the allowance to |W|^2. Each entry is off by under a unit,
         which changes |W| <= 1 by under sqrt(entries) units, and |W|^2 by under three times that.
@@ -74,10 +77,12 @@ class Curvature:
         return factorise(int((1 - shift) * 4**self.bits), self.gram)
 
     def _kept_pairs(self) -> list[Pair]:
-        """The shortest columns are left out, while their squares sum to half the allowance."""
+        """The pairs to keep. The shortest columns go, within half of the allowance."""
         half = Decimal(self.allowance.numerator) / self.allowance.denominator / 2
         shared, squares = self._shared_rows(half), []
-        self._afford(sum(comb(len(components), 2) for components in shared.values()) // LOOKED_AT)
+        self._checked_work(
+            sum(comb(len(components), 2) for components in shared.values()) // EXAMINED_PER_KEPT
+        )
         for i, components in shared.items():
             lengths = {m: sum(entry * entry for entry in self._row(i, m)) for m in components}
             for m, n in combinations(components, 2):
@@ -87,19 +92,22 @@ class Curvature:
         return [pair for (_, pair), so_far in zip(squares, sums, strict=True) if so_far > half]
 
     def _shared_rows(self, half: Decimal) -> dict[int, list[int]]:
-        """The components of each row that are worth a closer look. The others take the other half.
+        """The rows that several components share, each with those components.
 
-        Before scaling, |g_im - g_in|^2 <= 2 (2 N + 1)^2.
+        A component is left out of a row if its responsibility is so small that all such columns
+        fit in the other half of the allowance. In a row of N draws, before scaling,
+        |g_im - g_in|^2 <= 2 (2 N + 1)^2.
         """
         data, largest, shared = self.point.objective.data, max(self.scales), {}
         least = half / (len(data.rows) * len(self.blocks) ** 2)  # there are fewer columns than that
         for i, r in enumerate(self.point.responsibilities):
             most = 2 * data.frequencies[i] * ((2 * data.totals[i] + 1) * largest) ** 2
-            if len(components := [m for m, r_m in enumerate(r) if r_m * most > least]) > 1:
+            components = [m for m, r_m in enumerate(r) if r_m * most > least]
+            if len(components) > 1:
                 shared[i] = components
         return shared
 
-    def _afford(self, row_columns: int) -> int:
+    def _checked_work(self, row_columns: int) -> int:
         """The work of building and factorising the matrix, or TooCostly."""
         columns, length = len(self.blocks) + row_columns, 2 * self.size // len(self.blocks)
         side = min(columns, self.size)
@@ -109,7 +117,7 @@ class Curvature:
         return work
 
     def _component_columns(self) -> Iterator[Column]:
-        """sqrt(Q_m) p_m."""
+        """The column sqrt(Q_m) p_m of each component."""
         point = self.point
         for m, component in enumerate(point.objective.components):
             shares = [Decimal(0), *[point.shares[m][k] for k in component.free]]
@@ -117,7 +125,7 @@ class Curvature:
             yield {m: self._in_units(scaled, point.total_squares[m].sqrt())}
 
     def _row_columns(self, i: int, pairs: list[Pair]) -> Iterator[Column]:
-        """sqrt(f_i r_im r_in) (g_im - g_in)."""
+        """The column sqrt(f_i r_im r_in) (g_im - g_in) of each pair of components in row i."""
         g = {m: self._row(i, m) for m in {m for pair in pairs for m in pair[1:]}}
         for _, m, n in pairs:
             root = self._weight(i, m, n).sqrt()
@@ -136,15 +144,15 @@ class Curvature:
         self.entries += len(units)
         return units
 
-    def _outer(self, columns: Iterator[Column]) -> Triangle:
+    def _outer_gram(self, columns: Iterator[Column]) -> Triangle:
         """W W'. The part for two components needs only the columns that have both."""
         gram = [[0] * (j + 1) for j in range(self.size)]
         while batch := list(islice(columns, BATCH)):
-            having = defaultdict(list)
+            by_pair = defaultdict(list)
             for column in batch:
                 for pair in combinations_with_replacement(column, 2):
-                    having[pair].append(column)
-            for (m, n), both in having.items():
+                    by_pair[pair].append(column)
+            for (m, n), both in by_pair.items():
                 left, right = (list(zip(*[c[part] for c in both], strict=True)) for part in (m, n))
                 for row, entries in zip(gram[self.blocks[n]], right, strict=True):
                     products = (sum(map(mul, entries, other)) for other in left)
@@ -152,7 +160,7 @@ class Curvature:
         return gram
 
 
-def _inner(columns: list[Column]) -> Triangle:
+def _inner_gram(columns: list[Column]) -> Triangle:
     """W' W."""
     return [
         [sum([dot(a[m], b[m]) for m in a if m in b]) for b in columns[: j + 1]]

@@ -12,7 +12,7 @@ from dmref.estimation.mixture.em.runs import Limits, Observer, Rule, Run, run_un
 from dmref.estimation.mixture.em.step import EM
 from dmref.estimation.mixture.optimum.estimate import estimated
 from dmref.estimation.mixture.optimum.maximum import Maximum
-from dmref.estimation.mixture.optimum.models import SPARE_DIGITS, Models, as_mixture, heaviest_first
+from dmref.estimation.mixture.optimum.models import GUARD_DIGITS, Models, as_mixture, heaviest_first
 from dmref.estimation.mixture.optimum.newton import Newton
 from dmref.estimation.mixture.optimum.objective import NoProof
 from dmref.estimation.mixture.optimum.parameters import Parameters, ProvedParameters
@@ -20,7 +20,7 @@ from dmref.estimation.mixture.result import MixtureFit
 
 FLOAT_TOLERANCE, NEWTON_TOLERANCE = 1e-13, 1e-11  # the best that floats reach; where Newton starts
 ROUNDS, STEPS_PER_ROUND = 8, 150  # of EM and Newton's method in turn
-FEW_STEPS = 40
+FEW_STEPS = 40  # EM that converges within so many more has found nothing new to prove
 ROUGH = Decimal("0.1")  # a residual so large that floats can measure it
 
 
@@ -56,7 +56,7 @@ def finished(
 
 
 class _Finish:
-    """It moves `run` on. After `_shorten`, the run's model is short and has this `residual`."""
+    """The steps that finish `run`. After `_round`, its model is rounded and has this `residual`."""
 
     def __init__(self, models: Models, run: Run, limits: Limits, observer: Observer) -> None:
         self.models, self.run, self.limits, self.observer = models, run, limits, observer
@@ -64,11 +64,11 @@ class _Finish:
 
     @property
     def is_converged(self) -> bool:
-        """An interrupted search says so, even if the best of its runs is stationary."""
+        """Whether the residual is small enough. An interrupted search never counts as converged."""
         return self.residual <= self.tolerance and self.run.stopped != "interrupted"
 
     def parameters(self, prove: bool) -> Parameters:
-        """Proved if they can be. If EM alone then has far to go, the proof gets a second try."""
+        """The parameters, proved if they can be. If EM then runs long, the proof is tried again."""
         can_prove = prove and self.run.method.finds_maximum
         if can_prove and (proved := self._prove()):
             return proved
@@ -101,15 +101,12 @@ class _Finish:
                 point, inverse = newton.ascend(start)
                 model = models.at(point, self.run.model)
                 if inverse and models.stays_on_boundaries(model, start.objective):
-                    bits = bits_for(models.digits + SPARE_DIGITS + 2)
+                    bits = bits_for(models.digits + GUARD_DIGITS + 2)
                     return self._accepted(Maximum.near(point, inverse, bits))
                 self.run = self.run._replace(model=models.floats(model))
-                if (
-                    point is start
-                    and not inverse
-                    and len(self.run.trace) < length + STEPS_PER_ROUND
-                ):
-                    break  # neither can move
+                em_has_stopped = len(self.run.trace) < length + STEPS_PER_ROUND
+                if em_has_stopped and point is start and not inverse:
+                    break  # neither method can move
         return None
 
     def _accepted(self, maximum: Maximum) -> ProvedParameters:
@@ -117,21 +114,23 @@ class _Finish:
         before, point = self.run, maximum.within(0)[0]
         model = self.models.at(point, before.model)
         self.run = before._replace(model=model, trace=(*before.trace[:-1], float(point.loglik)))
-        self._shorten()
+        self._round()
         if not self.is_converged:
             self.run = before._replace(model=self.models.floats(model))
             raise NoProof
         numbers = count()
         places = [next(numbers) if weight else None for weight in model.weights]
-        short, in_order = self.run.model, tuple(places[m] for m in heaviest_first(model))
-        return ProvedParameters(as_mixture(short), self.models.boundaries(short), maximum, in_order)
+        rounded, in_order = self.run.model, tuple(places[m] for m in heaviest_first(model))
+        return ProvedParameters(
+            as_mixture(rounded), self.models.boundaries(rounded), maximum, in_order
+        )
 
     def _converge(self) -> None:
         """EM alone: in floats, and then in Decimals if that is not enough."""
         floats, decimals = self.models.float_em, self.models.decimal_em
         tolerance = Decimal(f"1e-{self.models.digits + 1}")
         self._run(floats, stationary(floats, max(float(tolerance), FLOAT_TOLERANCE)))
-        self._shorten()
+        self._round()
         for _ in range(3):  # again, if a component only now reaches a boundary
             if self.run.stopped:
                 break
@@ -142,21 +141,22 @@ class _Finish:
                     break
                 self.run = self.run._replace(model=model)
                 self._run(decimals, stationary(decimals, tolerance))
-            self._shorten()
+            self._round()
 
     def _run(self, em: EM, rule: Rule) -> None:
         if not self.run.stopped:
             steps = islice(accelerated_em(em, self.run.model), 1, None)
             self.run = run_until(em, steps, rule, self.limits, self.observer, self.run.trace)
 
-    def _shorten(self) -> None:
+    def _round(self) -> None:
         """Round the model, and measure the largest relative change in a textbook step from it."""
         models, run = self.models, self.run
         # A run that was cut short should not then keep the user waiting on Decimals.
-        rough = run.stopped and isinstance(run.model.weights[0], float)
-        residual = Decimal.from_float(models.float_em.step(run.model, False).change if rough else 0)
+        residual = Decimal(0)
+        if run.stopped and isinstance(run.model.weights[0], float):
+            residual = Decimal.from_float(models.float_em.step(run.model, newton=False).change)
         with models.decimal_em.arithmetic.context():
-            model = models.short(run.model)
+            model = models.rounded(run.model)
             if residual < ROUGH:
                 residual = models.decimal_em.step(models.floored(model), newton=False).change
         self.run = run._replace(model=model)
@@ -164,6 +164,6 @@ class _Finish:
 
 
 def _at_most(steps: int, em: EM) -> Rule:
-    """Stationary enough for Newton's method, or at so many steps."""
+    """The rule that stops EM when Newton's method can take over, or after so many steps."""
     rule, taken = stationary(em, NEWTON_TOLERANCE), count(1)
     return lambda step: rule(step) or next(taken) >= steps

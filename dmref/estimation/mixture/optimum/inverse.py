@@ -15,7 +15,7 @@ POWER_STEPS = 4
 
 
 class Inverse:
-    """It raises NotPositive where there is none."""
+    """The inverse, as a Cholesky factor. The constructor raises NotPositive if there is none."""
 
     def __init__(self, curvature: Curvature) -> None:
         self.curvature, self.bits = curvature, curvature.bits
@@ -48,8 +48,10 @@ class Inverse:
             return [entry * unit * scale for entry, scale in zip(x, curvature.scales, strict=True)]
 
     def share_errors(self, m: int) -> tuple[float, ...]:
-        """By the delta method. With C the covariance of the logs of the alphas, the variance of
-        log p_k is C_kk - 2 (C p)_k + p' C p."""
+        """The standard errors of component m's shares, by the delta method.
+
+        With C the covariance of the logs of the alphas, Var log p_k = C_kk - 2 (C p)_k + p' C p.
+        """
         curvature, point = self.curvature, self.curvature.point
         block, free, p = curvature.blocks[m], point.objective.components[m].free, point.shares[m]
         vector = [Decimal(0)] * curvature.size

@@ -28,7 +28,7 @@ UPWARDS = decimal_context(3, ROUND_UP)
 
 
 class Maximum:
-    """It keeps the nearest point so far, and takes more of Newton's steps on demand."""
+    """A proved maximum. It keeps the nearest point so far, and takes Newton's steps on demand."""
 
     def __init__(self, proof: Proof, point: Point, inverse: Inverse, bits: int) -> None:
         self.proof, self.objective, self._inverse = proof, point.objective, inverse
@@ -38,8 +38,8 @@ class Maximum:
     @staticmethod
     def near(point: Point, inverse: Inverse, bits: int) -> Maximum:
         """The maximum that Newton's method reaches from a point, for a fit to so many bits."""
-        for part, extra in ATTEMPTS:
-            shift = inverse.margin / part
+        for divisor, extra in ATTEMPTS:
+            shift = inverse.margin / divisor
             concavity = shift * Fraction(min(point.diagonal)) / 4  # somewhat less than the proof's
             goal = concavity**2 / (4 * third_derivative_bound(point))
             point, _ = newton.converge(point, inverse, min(goal, concavity / 2**bits))
@@ -82,7 +82,7 @@ class Maximum:
 
 
 def share_errors(point: Point) -> tuple[tuple[float, ...], ...] | None:
-    """The standard errors of each component's shares at a maximum, if they can be afforded."""
+    """The standard errors of each component's shares at a maximum, or None past a limit."""
     for bits in ERROR_BITS:
         with suppress(NotPositive, NoProof):
             curvature = newton.curvature_at(point, bits)
@@ -112,12 +112,11 @@ class _Value:
 
 @dataclass(frozen=True)
 class Mass:
-    """The sum of r_im rows[i] over some rows, at the maximum.
+    """The expected size of a component m at the maximum: the sum of r_im rows[i] over some rows.
 
-    It is a whole number, from the rows that mostly belong to m, plus and minus small parts.
-
-    Only those parts are uncertain. So a weight such as 37/128 + 10^-500, which is all but a tie
-    when it is rounded, needs no 500 digits of the maximum.
+    It is a whole number, from the rows that mostly belong to m, plus and minus small parts. Only
+    those parts are uncertain. So a weight such as 37/128 + 10^-500, which is nearly a tie when
+    it is rounded, does not need 500 digits of the maximum.
     """
 
     maximum: Maximum
@@ -139,7 +138,8 @@ class Mass:
             for i, count in self.rows.items():
                 r = point.responsibilities[i]
                 if 2 * r[m] > 1:
-                    certain, lost = certain + count, lost + count * sum(r[:m] + r[m + 1 :])
+                    certain += count
+                    lost += count * sum(r[:m] + r[m + 1 :])
                 else:
                     gained += count * r[m]
         return certain, gained, lost
@@ -147,9 +147,11 @@ class Mass:
     def __call__(self, bits: int) -> Interval:
         # Over a distance t, the log of a responsibility changes by at most 2 (2 N + 1) t.
         slope = 2 * (2 * self.maximum.objective.data.longest + 1)
-        free = -self.uncertain_part().adjusted() * 332 // 100  # the bits that are certain anyway
-        needed = max(0, bits - free)
-        if bits < 4 * free:  # to settle a near tie, the small parts need no more than a few digits
+        known_bits = -self.uncertain_part().adjusted() * 332 // 100  # 3.32 bits to a digit
+        needed = max(0, bits - known_bits)
+        if (
+            bits < 4 * known_bits
+        ):  # to settle a near tie, the small parts need no more than a few digits
             needed = min(needed, self.maximum.fit_bits)
         point, distance = self.maximum.within(needed + slope.bit_length() + 8)
         rounding = relative_error(point.digits, 2 * roundings(point.objective))

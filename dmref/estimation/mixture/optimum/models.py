@@ -1,4 +1,4 @@
-"""A fit's model in its three forms: floats for EM, short decimals for the user, and a `Point`."""
+"""A fit's model in three forms: floats for EM, rounded decimals for the user, and a `Point`."""
 
 from decimal import MAX_PREC, ROUND_DOWN, Decimal, localcontext
 from functools import reduce
@@ -13,7 +13,7 @@ from dmref.estimation.mixture.em.methods import Method
 from dmref.estimation.mixture.em.step import EM
 from dmref.estimation.mixture.optimum.objective import Component, Objective, Point
 
-SPARE_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
+GUARD_DIGITS = 5  # the parameters get so many more digits than they are to be stationary to
 POINT_DIGITS = 57  # enough to compare the objective at two points, whatever the counts
 
 Boundaries = tuple[str | None, ...]
@@ -25,13 +25,13 @@ class Models:
     def __init__(self, data: Data, method: Method, digits: int) -> None:
         self.data, self.method, self.digits = data, method, digits
         # A row's probability has some N K roundings, and Newton's step near a limit loses 8 digits.
-        guard = SPARE_DIGITS + 8 + len(str(data.longest * data.categories))
+        guard = GUARD_DIGITS + 8 + len(str(data.longest * data.categories))
         self.float_em = EM(data, method)
         self.decimal_em = EM(data, method, DecimalArithmetic(digits + guard))
 
-    def short(self, model: Model) -> Model:
-        """Short decimals, heaviest component first, with weights that add up to exactly 1."""
-        order, digits = heaviest_first(model), self.digits + SPARE_DIGITS
+    def rounded(self, model: Model) -> Model:
+        """The model as the user gets it: heaviest component first, and weights that sum to 1."""
+        order, digits = heaviest_first(model), self.digits + GUARD_DIGITS
         rest = [
             decimal_context(digits, ROUND_DOWN).create_decimal(model.weights[m]) for m in order[1:]
         ]
@@ -40,22 +40,25 @@ class Models:
         for m in order:
             alpha = self._with_zeros(model.alphas[m], digits)
             if (boundary := self._boundary(alpha)) in ("multinomial", "vertices"):
-                alpha = self._with_total(alpha, self.stand_in(boundary), digits)
+                alpha = self._with_total(alpha, self.finite_concentration(boundary), digits)
             alphas.append(alpha)
         return Model([first, *rest], alphas)
 
     def boundaries(self, model: Model) -> Boundaries:
-        """The limit that each component of a short model has run to, if any."""
+        """The limit that each component of a rounded model has run to, if any."""
         return tuple(self._boundary(a) if w else None for w, a in zip(*model, strict=True))
 
     def floored(self, model: Model) -> Model:
-        """For EM in Decimals, which holds an alpha of 0 at a tiny value."""
+        """The model for EM in Decimals, which keeps a tiny value in place of an alpha of 0."""
         floor = self.decimal_em.floor
         return Model(model.weights, [[a or floor for a in alpha] for alpha in model.alphas])
 
     def floats(self, model: Model, outside: float = 1) -> Model:
-        """From Decimals. An A on a boundary goes to the end of the search's range, from where EM
-        can bring it back; or else so many times outside."""
+        """The model in floats.
+
+        An A on a boundary goes to the end of the search's range, from where EM can bring it back,
+        or else so many times `outside` that range.
+        """
         em, alphas = self.float_em, []
         limits = {"multinomial": em.highest * outside, "vertices": em.lowest / outside}
         for alpha in model.alphas:
@@ -65,7 +68,7 @@ class Models:
         return Model(list(map(float, model.weights)), alphas)
 
     def point(self, model: Model) -> Point:
-        """The components that have weight, with their zeros and boundaries held."""
+        """The `Point` of the components that have weight, with their zeros and boundaries fixed."""
         components, values, context = [], [], decimal_context(POINT_DIGITS)
         for weight, given in zip(*model, strict=True):
             if weight:
@@ -88,7 +91,9 @@ class Models:
             if weight:
                 weight, alpha, (boundary, _, _) = next(moved)
                 if boundary:
-                    alpha = self._with_total(alpha, self.stand_in(boundary), point.digits)
+                    alpha = self._with_total(
+                        alpha, self.finite_concentration(boundary), point.digits
+                    )
             elif prior := self.method.prior:
                 alpha = [self.decimal_em.arithmetic.of(prior.shape / prior.rate)] * len(given)
             else:
@@ -111,11 +116,11 @@ class Models:
                 return False
         return True
 
-    def stand_in(self, boundary: str | None) -> Decimal:
-        return stand_in(boundary, self.data.size, self.data.longest, self.digits)
+    def finite_concentration(self, boundary: str | None) -> Decimal:
+        return finite_concentration(boundary, self.data.size, self.data.longest, self.digits)
 
     def _boundary(self, alpha: Values) -> str | None:
-        """A prior keeps a component from every boundary."""
+        """The boundary that a component has reached, if any. A prior keeps it from all of them."""
         if self.method.prior:
             return None
         if self.data.longest == 1 or len(alpha) - alpha.count(0) == 1:
@@ -134,7 +139,7 @@ class Models:
         return [a if a > least else Decimal(0) for a in map(context.create_decimal, alpha)]
 
     def _with_total(self, alpha: Values, total: Decimal, digits: int) -> Values:
-        with localcontext(decimal_context(digits + SPARE_DIGITS)):
+        with localcontext(decimal_context(digits + GUARD_DIGITS)):
             scale = total / sum(alpha)
         return [decimal_context(digits).multiply(a, scale) for a in alpha]
 
@@ -143,14 +148,15 @@ def heaviest_first(model: Model) -> list[int]:
     return sorted(range(len(model.weights)), key=model.weights.__getitem__, reverse=True)
 
 
-def stand_in(boundary: str | None, samples: int, longest: int, digits: int) -> Decimal:
+def finite_concentration(boundary: str | None, samples: int, longest: int, digits: int) -> Decimal:
     """A finite A for a limit, since no model holds an A of infinity or 0.
 
-    The log-likelihood differs from its limit by terms in D N^2 / A, or in D N A, so at this power
-    of ten the two agree to more than so many digits. Where A has no effect, it is 1.
+    For D samples of up to N draws, the log-likelihood differs from its limit by terms in D N^2 / A
+    or D N A. At this A the two agree to more than so many digits. Where A has no effect, it is 1.
     """
     far = digits + 20 + len(str(samples * longest**2))
-    return Decimal((0, (1,), {"multinomial": far, "vertices": -far}.get(boundary or "", 0)))
+    exponent = {"multinomial": far, "vertices": -far}.get(boundary or "", 0)
+    return Decimal(f"1e{exponent}")
 
 
 def as_mixture(model: Model) -> DirichletMixture:

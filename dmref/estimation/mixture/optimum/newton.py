@@ -12,21 +12,21 @@ from dmref.estimation.mixture.optimum.objective import Decimals, NoProof, Point
 from dmref.estimation.mixture.optimum.proof import gradient_bound, rounding_bound
 
 BITS = (30, 45, 60, 90, 135)  # Python multiplies whole numbers of 30 bits fastest
-LEFT_OUT = 2**18  # the allowance for the columns that are left out, in units of 2^-bits
+ALLOWANCE = 2**18  # the allowance for the columns that are left out, in units of 2^-bits
 MOST_STEPS, MOST_HALVINGS = 12, 12
 MOST_FACTORISATIONS, FEWEST_FACTORISATIONS, TOTAL_WORK = 150, 4, 10**9
 CELL_WORK = 100  # of the gradients in one step, for each count and component
-CLOSE = Decimal("1e-7")  # after a step this short, the Hessian can stay as it is
+SHORT_STEP = Decimal("1e-7")  # after a step this short, the Hessian can stay as it is
 LEAST_GAIN = Decimal("1e-12")  # a saddle that offers less is taken to be flat
 STEPS_PER_INVERSE = 16
 
 
 def curvature_at(point: Point, bits: int) -> Curvature:
-    return Curvature(point, bits, Fraction(LEFT_OUT, 2**bits))
+    return Curvature(point, bits, Fraction(ALLOWANCE, 2**bits))
 
 
 class Newton:
-    """It keeps count of its work, and raises TooCostly when that is used up."""
+    """Newton's method, which counts its work and raises TooCostly when that is used up."""
 
     def __init__(self, on_step: Callable[[], None]) -> None:
         self.on_step, self.factorisations, self.work = on_step, 0, 0
@@ -36,7 +36,7 @@ class Newton:
         for _ in range(MOST_STEPS):
             self.on_step()
             step, inverse = self._step(point)
-            if inverse and max(entry.copy_abs() for entry in step) < CLOSE:
+            if inverse and max(entry.copy_abs() for entry in step) < SHORT_STEP:
                 return point, inverse
             better = line_search(point, step, Decimal(0) if inverse else LEAST_GAIN)
             if better is None:
@@ -48,7 +48,9 @@ class Newton:
 
     def _step(self, point: Point) -> tuple[Decimals, Inverse | None]:
         """Newton's step with its inverse; or a direction in which F curves up; or nothing."""
-        for bits in BITS if min(point.diagonal) > 0 else ():
+        if min(point.diagonal) <= 0:
+            return [], None
+        for bits in BITS:
             curvature = self._curvature(point, bits)
             try:
                 inverse = Inverse(curvature)
@@ -86,27 +88,29 @@ def upward_direction(curvature: Curvature) -> Decimals | None:
         return None
     with curvature.point.context():
         direction = list(map(mul, in_coordinates(curvature, found), curvature.scales))
-        length = max(map(abs, direction)).copy_sign(
-            sum(map(mul, direction, curvature.point.gradient))
-        )
+        slope = sum(map(mul, direction, curvature.point.gradient))
+        length = max(map(abs, direction)).copy_sign(slope)  # so that it also points uphill
         return [entry / length for entry in direction]
 
 
 def line_search(point: Point, step: Decimals, least_gain: Decimal) -> Point | None:
-    """Halve the step, which is first cut to a length of 1, until F rises by more than so much."""
+    """Backtracking: cut the step to a length of 1, and halve it until F gains over `least_gain`."""
+    if not step:
+        return None
     with point.context():
         length = max([Decimal(1), *map(abs, step)])
-        for halvings in range(MOST_HALVINGS if step else 0):
+        for halvings in range(MOST_HALVINGS):
             trial = point.moved([entry / length / 2**halvings for entry in step], point.digits)
-            if trial.height - point.height > least_gain:
+            if trial.objective_value - point.objective_value > least_gain:
                 return trial
     return None
 
 
 def converge(point: Point, inverse: Inverse, goal: Fraction) -> tuple[Point, Inverse]:
-    """Steps with a fixed inverse, until the bound on the gradient is under the goal.
+    """The point at which the bound on the gradient is under the goal, by the chord method.
 
-    Each gains about as many bits as the inverse has, so a long way is taken with ever finer ones.
+    That is Newton's method with a fixed inverse. A step gains about as many bits as the inverse
+    has, so after many steps the inverse is computed again with twice as many.
     """
     bounds = [gradient_bound(point)]
     while bounds[-1] >= goal:

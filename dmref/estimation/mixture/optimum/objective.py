@@ -4,8 +4,12 @@
 
 Row i occurs f_i times, and D is the sum of those. The weights are free: multiplying them all by t
 adds D (log t - t) to F, so they sum to 1 at any maximum. The coordinates are the logs of the
-weights and alphas. With e, q a category's expected counts and squares (see `ExpectedCounts`), E, Q
-those of the totals, and p = alpha / A, the gradient of log lambda_m P(x_i | alpha_m) is
+weights and alphas. In one component, let p = alpha / A, and for row i and category k let
+
+    e_ik = sum_(j < x_ik) alpha_k / (alpha_k + j)     q_ik = the same with each term squared
+
+E_i and Q_i are the same for A and the row's total. Without an i, each is summed over the rows with
+weights f_i r_im, where r_im is a responsibility. The gradient of log lambda_m P(x_i | alpha_m) is
 
     g_im = (1 for the weight, and e_ik - p_k E_i for each category k)
 
@@ -27,7 +31,7 @@ from itertools import accumulate, groupby, pairwise
 from operator import mul
 from typing import NamedTuple
 
-from dmref.arithmetic import decimal_context
+from dmref.arithmetic import as_decimal, decimal_context
 from dmref.arithmetic.special.decimals import harmonics, risings
 from dmref.estimation.mixture.em.data import Data, Factors
 from dmref.estimation.mixture.em.kernel import Model
@@ -42,7 +46,7 @@ class NoProof(Exception):
 
 
 class Component(NamedTuple):
-    """What is held in one component. An alpha that is neither free nor the anchor is 0."""
+    """Which of a component's alphas are coordinates. One that is not, nor the anchor, is 0."""
 
     boundary: str | None
     free: tuple[int, ...]  # the categories whose alpha is a coordinate
@@ -70,7 +74,7 @@ class Objective:
 
 
 class Terms(NamedTuple):
-    """For each distinct cell (k, n) of the data: a^(n), a H(a, n), and the same with squares."""
+    """For each distinct cell (k, n) of the data: the rising factorial, and the sums e and q."""
 
     risings: Decimals
     counts: Decimals
@@ -86,8 +90,7 @@ class Point:
         with self.context():
             self.shape, self.rate = ZERO, ZERO
             if prior:
-                ratios = prior.shape.as_integer_ratio(), prior.rate.as_integer_ratio()
-                self.shape, self.rate = (Decimal(top) / bottom for top, bottom in ratios)
+                self.shape, self.rate = as_decimal(prior.shape), as_decimal(prior.rate)
             self.shares = [_normalised(alpha) for alpha in self.model.alphas]
             self._e_step()
             self._differentiate()
@@ -108,33 +111,38 @@ class Point:
             return sum(map(mul, self.objective.data.frequencies, logs), ZERO)
 
     @cached_property
-    def height(self) -> Decimal:
+    def objective_value(self) -> Decimal:
         """F, up to a constant."""
         with self.context():
-            height = self.loglik - self.objective.data.size * sum(self.model.weights, ZERO)
-            for alpha in self.model.alphas if self.objective.prior else ():
-                height += self.shape * math.prod(alpha, start=ONE).ln() - self.rate * sum(alpha)
-            return height
+            value = self.loglik - self.objective.data.size * sum(self.model.weights, ZERO)
+            if self.objective.prior:
+                for alpha in self.model.alphas:
+                    value += self.shape * math.prod(alpha, start=ONE).ln() - self.rate * sum(alpha)
+            return value
 
     def row_gradient(self, i: int, m: int) -> Decimals:
         """g_im, in component m's coordinates. Call it inside `context()`."""
-        data, (above, below), p = self.objective.data, self.terms[m], self.shares[m]
+        data, p = self.objective.data, self.shares[m]
+        above, below = self.terms[m]
         e = {data.numerators.cells[j][0]: above.counts[j] for j in data.numerators.places[i]}
         [e_total] = data.denominators.pickers[i](below.counts)
         return [ONE, *[e.get(k, ZERO) - p[k] * e_total for k in self.objective.components[m].free]]
 
     def _e_step(self) -> None:
         data, columns = self.objective.data, []
-        self.terms: list[tuple[Terms, Terms]] = []
+        self.terms: list[tuple[Terms, Terms]] = []  # of the pmf's numerator and denominator
         for (boundary, _, _), weight, alpha in zip(
             self.objective.components, *self.model, strict=True
         ):
             above = _terms(data.numerators, alpha, boundary)
             below = _terms(data.denominators, [sum(alpha, ZERO)], boundary)
             self.terms.append((above, below))
-            tops = [math.prod(pick(above.risings)) for pick in data.numerators.pickers]
+            tops: list[Decimal | int] = [
+                math.prod(pick(above.risings)) for pick in data.numerators.pickers
+            ]
             if boundary == "vertices":  # a row uses one category
-                tops = [top * (len(row) == 1) for top, row in zip(tops, data.rows, strict=True)]
+                pairs = zip(tops, data.rows, strict=True)
+                tops = [top if len(row) == 1 else ZERO for top, row in pairs]
             bottoms = [pick(below.risings)[0] for pick in data.denominators.pickers]
             columns.append([weight * t / b for t, b in zip(tops, bottoms, strict=True)])
         joint = list(zip(*columns, strict=True))
@@ -180,10 +188,10 @@ def _terms(factors: Factors, alpha: Decimals, boundary: str | None) -> Terms:
 
 
 def _category_terms(a: Decimal, counts: list[int], boundary: str | None) -> Terms:
-    """On a boundary, the limits as A goes to 0 or to infinity, less the powers of A that cancel."""
+    """One category's terms. On a boundary they are limits, less the powers of A that cancel."""
     if boundary == "vertices" or not a:  # only the first draw comes from the starting weight
         return Terms([a] * len(counts), [ONE] * len(counts), [ONE] * len(counts))
-    if boundary:  # every draw does
+    if boundary:  # as A grows, every draw does
         draws = list(map(Decimal, counts))
         return Terms([a**n for n in counts], draws, draws)
     first, second = harmonics(a, counts)

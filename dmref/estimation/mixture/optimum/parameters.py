@@ -25,7 +25,7 @@ class Parameter(NamedTuple):
 
 @dataclass(frozen=True)
 class Parameters:
-    """Those of the model as it stands."""
+    """The parameters of the fitted model itself, where no maximum is proved."""
 
     mixture: DirichletMixture
     boundaries: tuple[str | None, ...]
@@ -39,11 +39,13 @@ class Parameters:
 
     def component(self, m: int) -> tuple[Real, Reals, Reals]:
         """The concentration, the alphas and the shares."""
-        if not (boundary := self.boundaries[m]):
+        boundary = self.boundaries[m]
+        if not boundary:
             alpha = self._alpha(m)
             return total(alpha), alpha, normalise(alpha)
         concentration, shares = Real(LIMITS.get(boundary, 1)), self._limit_shares(m)
-        return concentration, tuple(concentration * p if p else p for p in shares), shares
+        alpha = tuple(concentration * p if p else p for p in shares)  # infinity times 0 is 0 here
+        return concentration, alpha, shares
 
     def share_errors(self) -> Errors | None:
         return None
@@ -65,7 +67,7 @@ class ProvedParameters(Parameters):
     settled_digits: int | None = None
 
     def weights(self) -> Reals:
-        """At a stationary point, each is the mean of its responsibilities.
+        """The weights, each of which at a stationary point is the mean of its responsibilities.
 
         The least certain one is written as what the others leave, so they are known to sum to 1.
         """
@@ -79,14 +81,13 @@ class ProvedParameters(Parameters):
 
     def share_errors(self) -> Errors | None:
         errors = share_errors(self.maximum.within(0)[0])
-        return errors and tuple(None if m is None else errors[m] for m in self.places)
+        if errors is None:
+            return None
+        return tuple(None if m is None else errors[m] for m in self.places)
 
     def _alpha(self, m: int) -> Reals:
-        objective, place, categories = (
-            self.maximum.objective,
-            self.places[m],
-            self.mixture.categories,
-        )
+        objective, categories = self.maximum.objective, self.mixture.categories
+        place = self.places[m]
         if place is None:
             prior = objective.prior
             return (Real(prior.shape / prior.rate),) * categories if prior else super()._alpha(m)
@@ -99,12 +100,12 @@ class ProvedParameters(Parameters):
         return tuple(alpha)
 
     def _limit_shares(self, m: int) -> Reals:
-        """At a stationary point, they are the shares of the draws, or at vertices of the rows."""
+        """The shares of the component's expected draws, or at the vertices of its expected rows."""
         data, place = self.maximum.objective.data, self.places[m]
         assert place is not None  # an emptied component has no boundary
-        once = self.boundaries[m] == "vertices"
+        is_vertices = self.boundaries[m] == "vertices"
         draws = (
-            {i: data.frequencies[i] * (1 if once else n) for i, n in column}
+            {i: data.frequencies[i] * (1 if is_vertices else n) for i, n in column}
             for column in self._columns
         )
         return normalise(Mass(self.maximum, place, rows).real() for rows in draws)

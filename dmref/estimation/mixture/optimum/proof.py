@@ -22,13 +22,13 @@ from dmref.estimation.mixture.rounding_error import relative_error, row_rounding
 class Proof:
     centre: Decimals
     concavity: Fraction  # s
-    reach: Fraction  # R
+    radius: Fraction  # R
 
     def distance(self, point: Point) -> Fraction:
         """The most that the log of any of a point's values can be from that of the maximum."""
         pairs = zip(map(Fraction, point.values), map(Fraction, self.centre), strict=True)
         from_centre = len(self.centre) * max(abs(a - b) / min(a, b) for a, b in pairs)
-        if from_centre > self.reach:
+        if from_centre > self.radius:
             raise NoProof
         return 2 * gradient_bound(point) / self.concavity
 
@@ -44,20 +44,20 @@ def prove(curvature: Curvature, shift: Fraction) -> Proof:
     s = (shift - curvature.error) / Fraction(max(curvature.scales)) ** 2 - rounding_bound(point)
     if s <= 0:
         raise NoProof
-    reach = s / (2 * third_derivative_bound(point))  # under 1, as L bounds the Hessian's entries
-    if 2 * gradient_bound(point) / s >= reach:
+    radius = s / (2 * third_derivative_bound(point))  # under 1, as L bounds the Hessian's entries
+    if 2 * gradient_bound(point) / s >= radius:
         raise NoProof
-    return Proof(point.values, s, reach)
+    return Proof(point.values, s, radius)
 
 
 def gradient_bound(point: Point) -> Fraction:
-    """e."""
+    """The e of the proof: a bound on the length of the gradient."""
     largest = max(entry.copy_abs() for entry in point.gradient)
     return len(point.gradient) * Fraction(largest) + rounding_bound(point)
 
 
 def third_derivative_bound(point: Point) -> Fraction:
-    """L, which holds within a distance of 1.
+    """The L of the proof: a bound on third derivatives within a distance of 1.
 
     Along a line at unit speed, log(alpha_k + j) and log(A + j) are logs of sums of exponentials
     with rates from -1 to 1. Their first three derivatives are the rates' mean, variance and third
@@ -87,6 +87,6 @@ def rounding_bound(point: Point) -> Fraction:
 
 
 def roundings(objective: Objective) -> int:
-    """More than a responsibility has had, or any other positive number of a `Point`."""
+    """A bound on the roundings in a responsibility, or in any positive number of a `Point`."""
     data, components = objective.data, len(objective.components)
     return row_roundings(data.longest, data.categories, components) + components**2 * len(data.rows)
