@@ -11,8 +11,10 @@ from hypothesis import strategies
 from dmref.distributions import DirichletMultinomial
 from dmref.errors import InvalidValueError, quote
 from dmref.oracle.cases.domain import Domain, RandomInputs, binary_format
+from dmref.oracle.cases.parameters import PARAMETERISATIONS, rewritten
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
 from dmref.oracle.operations import VALUE_OPERATIONS
+from dmref.oracle.settings import one_of
 
 __all__ = ["DEFAULT_REGIMES", "REGIMES", "arguments", "distributions", "points"]
 
@@ -20,7 +22,11 @@ MAX_CATEGORIES = 100  # Hypothesis has room for only so many choices in one exam
 
 
 def arguments(
-    operation: str, regime: str | Iterable[str] = DEFAULT_REGIMES, *, dtype: str = "float64"
+    operation: str,
+    regime: str | Iterable[str] = DEFAULT_REGIMES,
+    *,
+    dtype: str = "float64",
+    parameters: str = "alpha",
 ) -> strategies.SearchStrategy[Any]:
     """Tuples of arguments for an operation that has one true answer, such as "betabinom_sf"."""
     if operation not in VALUE_OPERATIONS:
@@ -31,12 +37,14 @@ def arguments(
     ]
     if not names:
         raise InvalidValueError(f"{operation} has no cases in {quote(regime)}")
+    one_of(PARAMETERISATIONS, parameters, "parameters")
     domain = record.domain(Domain(binary_format(dtype), max_categories=MAX_CATEGORIES))
 
     @strategies.composite
     def drawn(draw: strategies.DrawFn) -> tuple[Any, ...]:
         random = RandomInputs(lambda bound: draw(strategies.integers(0, bound - 1)), domain)
-        return record.signature.draw(random, random.choice(names))
+        plain = record.named(*record.signature.draw(random, random.choice(names)))
+        return tuple(rewritten(plain, parameters, domain.dtype).values())
 
     return drawn()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -208,7 +209,10 @@ class Dirichlet:
 
 def _simplex_point(p: Iterable[Number], categories: int) -> tuple[Real, ...]:
     """The shares divided by their sum, which may differ from 1 only by rounding."""
-    shares = [_share(value) for value in one_each(p, categories, "p")]
+    values = one_each(p, categories, "p")
+    if all(type(v) is float and 0 <= v <= 1 for v in values) and math.fsum([*values, -1]) == 0:
+        return tuple(map(Real, values))
+    shares = [_share(value) for value in values]
     if any(share.sign() < 0 for share in shares):
         raise InvalidValueError(f"each of p must be at least 0, but p is {quote(p)}")
     gap = abs(total(shares) - 1)

@@ -90,8 +90,10 @@ class DirichletMultinomial(UrnDistribution):
 
     def cov(self) -> tuple[tuple[Fraction, ...], ...]:
         """Cov = n (diag(p) - p p') (n + A) / (1 + A)."""
-        side, p, scale = matrix_side(len(self.alpha)), self.shares, self.n * self.overdispersion
-        return tuple(tuple(scale * p[i] * ((i == j) - p[j]) for j in side) for i in side)
+        side, p, var = matrix_side(len(self.alpha)), self.shares, self.var()
+        scale = self.n * self.overdispersion
+        scaled = [-scale * share for share in p]
+        return tuple(tuple(var[i] if i == j else scaled[i] * p[j] for j in side) for i in side)
 
     @property
     def overdispersion(self) -> Fraction:

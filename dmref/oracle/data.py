@@ -55,20 +55,34 @@ def _cases(
         return
     groups = _groups(alpha, size)
     merged = domain.clamped([math.fsum(alpha[k] for k in group) for group in groups])
+
+    def counts_of(row: dict[int, int]) -> list[int]:
+        return [sum(row.get(k, 0) for k in group) for group in groups]
+
     seen: set[str] = set()
     stride = 1
     for index, row in enumerate(rows):
         if index % stride:
             continue
-        x = [sum(row.get(k, 0) for k in group) for group in groups]
-        arguments = signature.named(signature.from_draft(random, Draft(x, merged, central=True)))
+        draft = Draft(counts_of(row), merged, central=True)
+        arguments = signature.named(signature.from_draft(random, draft))
+        if "rows" in arguments:  # one case has the whole table
+            arguments["rows"] = list(map(counts_of, _table(rows, size, domain.largest_n)))
+            stride = len(rows)
         arguments = rewritten(arguments, settings.parameters, domain.dtype)
         case = Case(operation.name, REGIME, f"row{index + 1}", arguments)
-        if case.is_within(domain) and (key := repr(arguments)) not in seen:
-            if not seen:
-                stride = _stride(operation, case, len(rows))
+        if arguments.get("rows") == [] or not case.is_within(domain):
+            continue
+        if not seen:
+            stride = max(stride, _stride(operation, case, len(rows)))
+        if (key := repr(arguments)) not in seen:
             seen.add(key)
             yield case
+
+
+def _table(rows: list[dict[int, int]], size: int, largest_n: int) -> list[dict[int, int]]:
+    allowed = [row for row in rows if sum(row.values()) <= largest_n]
+    return allowed[:: math.ceil(len(rows) * size / MOST_RESULTS)]
 
 
 def _groups(alpha: list[float], size: int) -> list[list[int]]:

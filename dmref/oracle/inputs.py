@@ -7,24 +7,25 @@ from typing import Any
 
 from dmref.arithmetic import Number, Vector, as_list, exact, natural, whole
 from dmref.distributions.count_vectors import normalised, one_each
-from dmref.errors import InvalidValueError, quote
+from dmref.errors import InvalidValueError, TooLargeError, quote
 from dmref.estimation.mixture.em.methods import checked_method
 from dmref.estimation.prior import GammaPrior
 from dmref.oracle.cases.arguments import Arguments, alpha_vectors, count_vectors, flattened
 from dmref.oracle.cases.case import Case
-from dmref.oracle.cases.domain import Domain, binary_format
-from dmref.oracle.cases.parameters import PARAMETERISATIONS, in_alpha, renamed
+from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.parameters import in_alpha, renamed
 from dmref.oracle.grading.batches import Batch, by_shape
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
-from dmref.oracle.settings import Settings, positive
+from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import plain
 
 COUNTS = ("x", "rows", "k", "n")
 VECTORS = ("x", "alpha", "log_alpha", "weights", "p", "shares", "concentrations", "rhos")
 TABLES = ("rows", "alphas", "log_alphas")
+LARGEST_LOG = 10_000
 
 
 def grade(
@@ -45,19 +46,9 @@ def grade(
     >>> print(outcome.grade, f"{outcome.relative_error:.0e}")
     close 1e-12
     """
-    if parameters not in PARAMETERISATIONS:
-        known = ", ".join(PARAMETERISATIONS)
-        raise InvalidValueError(f"parameters must be one of {known}, not {quote(parameters)}")
-    bound = None if tolerance is None else positive(tolerance, "tolerance")
-    checked_method(method, prior, None)
-    settings = Settings(
-        Domain(binary_format(dtype)),
-        tolerance=bound,
-        norm=norm,
-        parameters=parameters,
-        method=method,
-        prior=prior,
-    )
+    options = {"tolerance": tolerance, "norm": norm, "method": method, "prior": prior}
+    settings = Settings.from_options({"dtype": dtype, "parameters": parameters, **options})
+    checked_method(settings.method, settings.prior, None)
     case, record = given_case(operation, arguments, settings), _record(operation)
     expected: Any = record.expected(case, settings)
     if expected is None:
@@ -113,8 +104,11 @@ def _converted(value: Any, name: str, depth: int, domain: Domain) -> Any:
         return [_converted(item, name, depth - 1, domain) for item in items]
     if name in COUNTS:
         return natural(value, name) if name == "n" else whole(value, name)
-    if name.startswith("log_") and value == -math.inf:
-        return -math.inf
+    if name.startswith("log_"):
+        if value == -math.inf:
+            return -math.inf
+        if abs(exact(value, name)) > LARGEST_LOG:
+            raise TooLargeError(f"{name} is past the limit of {LARGEST_LOG:,}: {quote(value)}")
     if math.isinf(number := domain.dtype.round(exact(value, name))):
         raise InvalidValueError(f"{name} is too large for {domain.dtype.name}: {quote(value)}")
     return number

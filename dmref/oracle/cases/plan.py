@@ -11,13 +11,12 @@ from functools import lru_cache
 from itertools import chain
 
 from dmref.distributions.sampling.stream import Stream
-from dmref.oracle.cases import sequences
 from dmref.oracle.cases.arguments import Arguments, in_format
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.classification import regime_of
 from dmref.oracle.cases.domain import Domain, RandomInputs
 from dmref.oracle.cases.parameters import rewritten
-from dmref.oracle.cases.points import bands, edges, scattered
+from dmref.oracle.cases.points import bands, edges, scattered, sequences
 from dmref.oracle.cases.points.effort import QUICK_SIZES, Draft, Effort
 from dmref.oracle.cases.regimes import REGIMES
 from dmref.oracle.cases.signatures import Signature

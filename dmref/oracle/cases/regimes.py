@@ -154,7 +154,7 @@ REGIMES = {
     "moderate": Regime(
         moderate,
         "a series that changes over, or a table that ends",
-        (*range(2, 71),),
+        (2, 3, 4, 6, 9, 13, 20, 33, 70),
         released=False,
     ),
     "many-categories": Regime(

@@ -34,11 +34,12 @@ def decimal_of(truth: Truth) -> Decimal:
 
 
 def _nearest(truth: Truth, dtype: BinaryFormat) -> float:
+    """Python's own division of whole numbers is correctly rounded, and is the quickest way."""
     if isinstance(truth, Real):
         return truth.to_float(dtype)
     if dtype is FLOAT64:
         with suppress(OverflowError):
-            return truth.numerator / truth.denominator  # correctly rounded, and quicker
+            return truth.numerator / truth.denominator
     return dtype.round(truth)
 
 

@@ -16,16 +16,14 @@ from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import conventions
 
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term
-LONGEST_ENTROPY = 300  # and an entropy takes K n terms at the least
+LONGEST_ENTROPY = 1_100  # and an entropy takes K n terms at the least
 
 _FINE = Effort(band=0.002, scattered=2_400, ladder=4_097, most_categories=16_385)
 _MATRIX = Effort(scattered=450, usual_categories=16, ladder=65, most_categories=129)
 _PAIR = Effort(most_categories=2)
 _TAIL = replace(_PAIR, scattered=300, usual_n=500)
-_QUANTILE = replace(_TAIL, every_count=300, usual_n=50)
-_ENTROPY = Effort(
-    scattered=150, every_count=24, usual_n=6, usual_categories=8, ladder=65, most_categories=129
-)
+_QUANTILE = replace(_TAIL, scattered=200, every_count=300, usual_n=200, band_n=7)
+_ENTROPY = Effort(scattered=200, every_count=300, usual_n=60, usual_categories=16, ladder=257)
 _DIRICHLET = Effort(scattered=300, every_count=0, usual_categories=40, ladder=257)
 _TABLE = Effort(usual_categories=100, most_parts=4_097)
 _MIXTURE = Effort(usual_categories=100, ladder=513, most_parts=257)

@@ -101,6 +101,23 @@ def test_a_plain_sum_of_ten_thousand_alphas_is_stable():
     assert dmref.grade("mean", (alpha, 1), [a / total for a in alpha]).grade == "stable"
 
 
+def test_a_log_alpha_too_large_to_hold_is_refused():
+    with pytest.raises(dmref.TooLargeError):
+        dmref.grade("pmf", ([1, 1], [0.0, 1e15]), 0.5, parameters="log-alpha")
+
+
+@given(strategies.arguments("mean", "ordinary", parameters="concentration"))
+def test_strategies_come_in_other_parameters(arguments):
+    shares, _, n = arguments
+    result = [n * share for share in shares]
+    assert dmref.grade("mean", arguments, result, parameters="concentration").grade == "rounded"
+
+
+def test_data_gives_its_table_whole():
+    [case] = data_cases(as_counts(ROWS), ["loglik"], Settings())
+    assert case.arguments["rows"] == [[row[0], *row[2:]] for row in ROWS]
+
+
 def test_data_gives_its_rows_under_the_fitted_alpha():
     cases = data_cases(as_counts(ROWS), ["logpmf", "sample"], Settings())
     alpha = [float(a) for a in dmref.fit(ROWS).alpha if a]

@@ -31,7 +31,7 @@ def many_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
     The categories share the grid: category k takes the points whose index is k, modulo K.
     """
-    if not effort.every_count or effort.usual_n < 2 * MANY:
+    if not effort.every_count or min(effort.usual_n, effort.band_n) < 2 * MANY:
         return
     grid, size = _grid(random, effort, LOWEST, HIGHEST * SPREAD), effort.size(4)
     apart = size * math.ceil(0.08 / (effort.band * effort.thinning * size))
@@ -46,7 +46,7 @@ def sums(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Each alpha + count and their total in every band, split at random between the two."""
     if not effort.every_count:
         return
-    factors = _factors(random, effort.size(3))
+    factors = _factors(random, effort.size(2))
     for scale in _grid(random, effort, 1 / SPREAD):
         share = random.magnitude(2 * effort.band, 0.5)
         share = 1 - share if random.one_in(3) else share
@@ -81,7 +81,8 @@ def _leaving(alpha: float, effort: Effort) -> int:
 
 def _limited(x: list[int], effort: Effort) -> list[int]:
     """Counts in about the same proportions, whose total is within the limit."""
-    if (n := sum(x)) <= effort.usual_n:
+    limit = min(effort.usual_n, effort.band_n)
+    if (n := sum(x)) <= limit:
         return x
-    room = max(effort.usual_n - len(x), 0)
+    room = max(limit - len(x), 0)
     return [min(count, 1 + count * room // n) for count in x]

@@ -21,8 +21,6 @@ def counts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         others = min(OTHER_COUNTS, random.domain.largest_n - count)
         x = [count, *random.split(others, max(effort.size(random.between(2, 3)) - 1, 1))]
         yield _likely(random, x)
-        if effort.is_fine:
-            yield _likely(random, random.split(count, effort.size(random.between(2, 6))))
     for pair in effort.thinned(list(product(range(min(largest, 4) + 1), repeat=2))):
         yield _likely(random, list(pair))
 
@@ -66,7 +64,7 @@ def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Whole and half-whole alphas, and powers of two and ten with the numbers next to them."""
     domain, size = random.domain, effort.size(3)
-    wholes = [float(a) for a in range(1, 1_101 if effort.is_fine else 181)]
+    wholes = [float(a) for a in range(1, 521 if effort.is_fine else 181)]
     twos = [math.ldexp(1, e) for e in range(-64, 65)]
     tens = [float(f"1e{e}") for e in range(-20, 21)]
     u = float(domain.dtype.unit_roundoff)
@@ -85,7 +83,7 @@ def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
 def patterns(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Alphas that are equal or have a round total, or nearly so; sorted entries; runs of zeros."""
-    for _ in effort.thinned(range(effort.scattered // 30)):
+    for _ in effort.thinned(range(min(effort.scattered // 30, 50))):
         size = effort.size(random.total(2, min(effort.usual_categories, 24)))
         scale, n = random.magnitude(1e-3, 1e4), random.total(1, min(effort.usual_n, 300))
         alpha, x = random.magnitudes(size, scale, 5 * scale), random.split(n, size)

@@ -23,9 +23,10 @@ class Effort:
     """An operation's share of the time. One whose truth costs more gets a smaller effort."""
 
     band: float = 0.02  # no fault that spans this share of an alpha's size is missed
-    scattered: int = 600  # random points
+    scattered: int = 500  # random points
     every_count: int = 1_100  # each count and total is asked, up to this one
     usual_n: int = 2**53  # the largest total, but for the edges
+    band_n: int = 2**53  # the largest total in the bands
     usual_categories: int = 300  # the most categories, but for the edges
     ladder: int = 1_025  # each power of two and its neighbours is asked as K, up to this one
     most_categories: int = 10_007

@@ -55,7 +55,7 @@ def decades(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 def realistic(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     repeats = max(effort.scattered // 300, 1)
     for sizes, concentrations, totals, zipf in effort.thinned([*REAL_DATA.values()] * repeats):
-        size = effort.size(min(random.total(*sizes), max(effort.ladder, 20)))
+        size = effort.size(min(random.total(*sizes), effort.ladder))
         shares = random.magnitudes(size, 0.3, 3)
         if zipf:
             shares = random.shuffled([share / rank for rank, share in enumerate(shares, 1)])

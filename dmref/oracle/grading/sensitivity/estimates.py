@@ -7,6 +7,7 @@ its terms squared. The slope of log P(x) in log alpha_k is E(alpha_k, x_k) - p_k
 
 import math
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from dmref.arithmetic.special.floats import SERIES_START, harmonic_sums, log_rising
@@ -30,6 +31,9 @@ def sums(a: float, n: int) -> tuple[float, float]:
     """E(a, n) and V(a, n)."""
     if n <= 1 or a > FAR:
         return n, n
+    if n <= SERIES_START:
+        terms = [a / (a + j) for j in range(n)]
+        return sum(terms), sum(map(mul, terms, terms))
     if a < 1 / FAR:
         return 1, 1
     first, second = harmonic_sums(a, [n], [1.0])
