@@ -3,6 +3,8 @@
 import math
 from fractions import Fraction
 from functools import wraps
+from itertools import accumulate
+from operator import mul
 
 from flint import arb, ctx, fmpq
 
@@ -65,13 +67,15 @@ def entropy(alpha, n):
     """log P(x) is a sum over the categories, so its mean needs only their marginals."""
     total = sum(map(arb, alpha))
 
-    def log_term(a, count):
-        return (a + count).lgamma() - a.lgamma() - arb(count + 1).lgamma()
+    def log_terms(a):
+        """log(a^(c) / c!) for each count c."""
+        return list(accumulate((((a + j) / (j + 1)).log() for j in range(n)), initial=arb(0)))
 
-    result = log_term(total, n)
+    result = log_terms(total)[n]
     for k, a in enumerate(alpha):
-        masses = _masses(n, a, sum(map(arb, alpha[:k] + alpha[k + 1 :])))
-        result -= sum(mass * log_term(arb(a), c) for c, mass in enumerate(masses) if a)
+        if a:
+            masses = _masses(n, a, sum(map(arb, alpha[:k] + alpha[k + 1 :])))
+            result -= sum(map(mul, masses, log_terms(arb(a))))
     return result
 
 

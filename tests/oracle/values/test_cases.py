@@ -22,7 +22,7 @@ def value_cases(operation, regime, domain, count, seed):
 def test_default_cases_are_normal_supported_and_exact_in_the_format(dtype):
     for operation, regime in product(["logpmf", "betabinom_sf", "mixture_logpmf"], DEFAULT_REGIMES):
         cases = list(value_cases(operation, regime, Domain(dtype), 1, seed=1))
-        assert cases or regime in (*OPERATIONS[operation].signature.skips, "many-categories")
+        assert cases or regime in OPERATIONS[operation].signature.skips or not REGIMES[regime].released
         for case in cases:
             assert all(dtype.round(a) == a >= dtype.smallest_normal for a in case.alphas)
             assert dtype.round(case.n) == case.n and case.categories <= 1_000
@@ -43,7 +43,7 @@ def test_limits_hold_for_the_search_and_for_shrinking():
         assert sum(x) <= 5_000 and max(alpha) <= 3e8
         return textbook.logpmf(x, alpha)
 
-    report = dmref.check(logpmf, max_n=5_000, max_alpha=3e8, cases=2)
+    report = dmref.check(logpmf, max_n=5_000, max_alpha=3e8, quick=True)
     assert {outcome.case.regime for outcome in report.outcomes} == set(DEFAULT_REGIMES)
     assert report.findings and "AssertionError" not in report.text(verbose=True)
 

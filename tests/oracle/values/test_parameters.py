@@ -8,6 +8,7 @@ from flint import arb
 from scipy.special import digamma
 
 import dmref
+from dmref.oracle.cases.domain import Domain
 from dmref.oracle.settings import Settings
 from tests.oracle import honest, second_opinion
 from tests.oracle.second_opinion import nearest_float, precisely
@@ -57,7 +58,7 @@ def test_exact_values_are_rounded_in_the_targets_terms(terms):
         own = [[first, second]] if terms == "log-alpha" else [[first, 1 - arb(first)], second]
         return nearest_float(second_opinion.pmf([k, n - k], alpha_of(terms, *own)))
 
-    settings = Settings(require="rounded", parameters=terms, quick=True)
+    settings = Settings(Domain(max_categories=3, min_alpha=1e-30), "rounded", parameters=terms, quick=True)
     for function, name in (logpmf, "logpmf"), (betabinom_pmf, "betabinom_pmf"):
         assert len(cases_of(name, settings)) > 50
         assert list(failures_of(name, function, settings)) == []
