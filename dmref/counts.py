@@ -91,7 +91,7 @@ class Counts:
 
 def _new_categories_message(new: list[str], absent: set[str]) -> str:
     """The refusal. It points out a name that is only respelled, as R turns g__A;b into g__A.b."""
-    message = f"the model or the other data message {listing(new)}"
+    message = f"the model or the other data lack {listing(new)}"
     spellings = {_letters_only(name): name for name in sorted(absent)}
     for name in new:
         if other := spellings.get(_letters_only(name)):
