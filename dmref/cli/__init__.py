@@ -56,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _run(_parser(words[0]).parse_args(words))
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has left
+    except BrokenPipeError:  # the reader, such as `head`, has exited
         return CLOSED_PIPE
     except (DmrefError, OSError) as error:
         path = error.filename if isinstance(error, OSError) else None
@@ -78,7 +78,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _prepare_streams() -> None:
-    """What is printed to a closed stream is discarded, and a letter that it lacks is escaped."""
+    """Make a closed stream discard its output, and any other escape the letters that it lacks."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -87,7 +87,7 @@ def _prepare_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try it again at exit, and complain."""
+    """Discard output that cannot be written, which Python would try again at exit, and complain."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -92,7 +92,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _evaluate(name: str, given: Given) -> Any:
     members = [m for m in dir(FAMILIES[given.family]) if not m.startswith(("_", "from_"))]
-    if name not in (quantities := [m for m in members if m not in NOT_VALUES]):
+    quantities = [m for m in members if m not in NOT_VALUES]
+    if name not in quantities:
         known = ", ".join(quantities).replace("_", "-")
         raise InvalidValueError(f"the {given.family} has no {name!r}; it has {known}")
     _imply_total(given)
@@ -150,4 +151,5 @@ def _lines(texts: Any) -> Iterator[str]:
         yield texts
     else:
         lines = [line for part in texts for line in _lines(part)]
-        yield from lines if texts and not isinstance(texts[-1], str) else [" ".join(lines)]
+        is_vector = not texts or isinstance(texts[-1], str)
+        yield from [" ".join(lines)] if is_vector else lines

@@ -19,7 +19,7 @@ from dmref.arithmetic import natural
 from dmref.cli import em_options, paths, reading
 from dmref.cli.progress import Meter
 from dmref.cli.report.data import SHOWN_DIGITS
-from dmref.cli.report.writing import Writing
+from dmref.cli.report.writing import FitWriter
 from dmref.counts import Counts, as_counts
 from dmref.distributions import DirichletMixture
 from dmref.errors import InvalidValueError, TooLargeError
@@ -75,11 +75,12 @@ def run(arguments: argparse.Namespace) -> int:
     _check_requests(arguments, counts, components)
     if components == 1 and method and method.finds_maximum:
         with Meter("fitting") as meter:
-            one = single.fit(counts, prior=method.prior, progress=meter)
+            single_fit = single.fit(counts, prior=method.prior, progress=meter)
             meter.update("rounding the model")
-            fit = from_single(one, counts, max(SHOWN_DIGITS, arguments.digits or 0))
-        return Writing(fit, one, arguments).everything()
-    return Writing(_em(counts, components, method, start, arguments), None, arguments).everything()
+            fit = from_single(single_fit, counts, max(SHOWN_DIGITS, arguments.digits or 0))
+    else:
+        single_fit, fit = None, _em(counts, components, method, start, arguments)
+    return FitWriter(fit, single_fit, arguments).write_all()
 
 
 def _given_method(arguments: argparse.Namespace) -> Method | None:
@@ -93,21 +94,23 @@ def _given_method(arguments: argparse.Namespace) -> Method | None:
 def _resumed_method(
     given: Method | None, record: FitSettings | None, arguments: argparse.Namespace
 ) -> Method | None:
-    """The model's own method and setting, unless the options give others, which is then said."""
+    """The model's own method and setting, or with a remark those that the options give."""
     if record is None:
         if given is None:
             _say(f"{arguments.start} does not record its method, so the default is used")
         return given
-    own = checked_method(record.method, record.prior and GammaPrior(*record.prior), record.strength)
+    prior = GammaPrior(*record.prior) if record.prior else None
+    own = checked_method(record.method, prior, record.strength)
     has_setting = arguments.prior is not None or arguments.strength is not None
     if given is None or (given.name == own.name and not has_setting):
         return own
     if given != own:
-        _say(f"{arguments.start} was fitted by {_words(own)}; this fit uses {_words(given)}")
+        before, now = _description(own), _description(given)
+        _say(f"{arguments.start} was fitted by {before}; this fit uses {now}")
     return given
 
 
-def _words(method: Method) -> str:
+def _description(method: Method) -> str:
     if method.prior:
         return f"{method.name} with the prior {method.prior.shape},{method.prior.rate}"
     if method.strength:
@@ -139,7 +142,7 @@ def _check_requests(arguments: argparse.Namespace, counts: Counts, components: i
                 f"{rows * counts.categories:,}; in Python, use the fit's {member}"
             )
     if arguments.responsibilities or arguments.composition:
-        longest_total(counts.totals)  # one distribution takes larger totals than these tables do
+        longest_total(counts.totals)  # refuses totals that `single.fit` takes but these cannot
     if arguments.draws is not None:
         if components != 1:
             raise InvalidValueError("--draws is for one distribution, not for a mixture")

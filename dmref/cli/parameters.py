@@ -96,12 +96,12 @@ class Given:
             return mixture
         build = FAMILIES[self.family]
         if "share" in self.texts or "shares" in self.texts:
-            build = getattr(
-                build, "from_rho" if "rho" in self.texts else "from_concentration", build
-            )
+            constructor = "from_rho" if "rho" in self.texts else "from_concentration"
+            build = getattr(build, constructor, build)
         return self.call(build, f"the {self.family}")
 
     def call(self, function: Callable[..., Any], label: str) -> Any:
+        """The function's result, with each parameter taken from the option of the same name."""
         arguments = {}
         for name, parameter in inspect.signature(function).parameters.items():
             if name in self.texts or name in self.values:

@@ -38,7 +38,7 @@ class ModelInput(Input):
 
 
 class Target(Input):
-    """An implementation's file or module. It may import any Python file, so all of those count."""
+    """An implementation's file or module. Every Python file counts, since it may import any."""
 
     def files(self) -> Iterable[str | int]:
         return [self, self.replace(".", os.sep) + ".py"]

@@ -103,16 +103,16 @@ def run(arguments: argparse.Namespace) -> int:
     draw = arguments.prepare(plots, arguments)
     with Meter(f"drawing {path}"):
         figure = draw()
-        with warnings.catch_warnings(record=True) as complaints:  # such as a letter no font has
+        with warnings.catch_warnings(record=True) as caught:  # such as a letter no font has
             plots.save(figure, path, arguments.dpi)
-    if complaints:
-        print(f"matplotlib: {complaints[0].message}", file=sys.stderr)
+    if caught:
+        print(f"matplotlib: {caught[0].message}", file=sys.stderr)
     print(f"wrote {path}", file=sys.stderr)
     return 0
 
 
 def _free_name(kind: str) -> str:
-    """A file that the user did not name is never replaced."""
+    """A name that no file has, since a file that the user did not name is never replaced."""
     names = (f"{kind}-{i}.png" if i > 1 else f"{kind}.png" for i in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -147,9 +147,8 @@ def _alphas(plots: Any, arguments: argparse.Namespace) -> Drawing:
     if arguments.data:
         names = reading.read(arguments.data, arguments, like=mixture).category_names or names
     elif arguments.vocabulary:
-        names = read_vocabulary(load(arguments.vocabulary, arguments.encoding))[
-            : mixture.categories
-        ]
+        words = read_vocabulary(load(arguments.vocabulary, arguments.encoding))
+        names = words[: mixture.categories]
     style = {"top": arguments.top, "surface": arguments.surface, "view": arguments.view}
     return partial(plots.plot_alphas, mixture, names, **style)
 

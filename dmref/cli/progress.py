@@ -51,7 +51,8 @@ class Meter:
 
     def _show(self) -> None:
         start, is_terminal = time.monotonic(), os.isatty(STANDARD_ERROR)
-        pause, line = QUIET if is_terminal else LEAST_GAP, ""
+        pause = QUIET if is_terminal else LEAST_GAP
+        line = ""
         while not self._done.wait(pause):
             seconds = time.monotonic() - start
             line = printable(f"{self.label}{self.stage} ({seconds:.0f} s)")
@@ -66,6 +67,6 @@ class Meter:
 
 
 def _write(text: str) -> None:
-    """Not through `sys.stderr`, whose lock a worker process could inherit while it is held."""
+    """Write to standard error directly: a worker process could inherit `sys.stderr` locked."""
     with suppress(OSError):  # progress that cannot be shown is no reason to stop
         os.write(STANDARD_ERROR, text.encode("ascii", "replace"))

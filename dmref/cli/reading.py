@@ -7,7 +7,7 @@ from dmref.cli import paths
 from dmref.cli.progress import Meter
 from dmref.counts import Counts
 from dmref.distributions import DirichletMixture
-from dmref.errors import listing
+from dmref.errors import listing, plural
 from dmref.files.count_files import read_with_remarks
 from dmref.files.formats import FORMATS
 from dmref.files.options import CHOICES, Options
@@ -93,6 +93,6 @@ def read(
 
 def _shape(counts: Counts) -> str:
     samples = sum(counts.frequencies)
-    shape = f"{samples:,} sample{'s' * (samples != 1)}"
-    shape += f" in {len(counts):,} rows" * (samples != len(counts))
-    return f"{shape} x {counts.categories:,} categor{'y' if counts.categories == 1 else 'ies'}"
+    rows = "" if samples == len(counts) else f" in {len(counts):,} rows"
+    categories = "category" if counts.categories == 1 else "categories"
+    return f"{samples:,} {plural('sample', samples)}{rows} x {counts.categories:,} {categories}"

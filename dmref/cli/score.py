@@ -61,7 +61,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if (digits := arguments.digits) < 1:
+    digits = arguments.digits
+    if digits < 1:
         raise InvalidValueError(f"--digits must be at least 1, not {digits}")
     mixture = read_model(arguments.model).mixture
     counts = reading.read(arguments.data, arguments, like=mixture)

@@ -47,22 +47,24 @@ def plot_alphas(
     The first shows each component's shares, and the second their differences from the whole.
     With `view="alphas"` they show the alphas, which grow with a component's concentration.
     """
-    views = {"shares": _share_panels, "alphas": _alpha_panels}
-    if view not in list(views):
+    if view not in ("shares", "alphas"):
         raise InvalidValueError(f"the view must be shares or alphas, not {quote(view)}")
     chosen = top_categories(checked_mixture(mixture), top)
     if surface and min(len(mixture.weights), len(chosen)) < 2:
         raise InvalidValueError("a surface needs two components and two categories")
     labels = category_labels(names or mixture.category_names, mixture.categories)
-    panels = views[view](mixture, chosen)[: len(mixture.weights)]  # one has no differences
-    figure = (_surfaces if surface else _heat_maps)(panels, [labels[k] for k in chosen])
+    panels = _share_panels(mixture, chosen) if view == "shares" else _alpha_panels(mixture, chosen)
+    if len(mixture.weights) == 1:  # there are no differences to show
+        panels = panels[:1]
+    shown = [labels[k] for k in chosen]
+    figure = _surfaces(panels, shown) if surface else _heat_maps(panels, shown)
     if len(chosen) < mixture.categories:
         figure.suptitle(f"The top {len(chosen):,} of {mixture.categories:,} categories")
     return figure
 
 
 def _share_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
-    """Colour follows the square root of a share, so that small ones show beside large ones."""
+    """The shares and their differences. Colour follows the square root, so small shares show."""
     shares, overall = (table[chosen] for table in share_table(mixture))
     return [
         Panel("share", shares, AMOUNTS, PowerNorm(0.5, 0, shares.max())),
@@ -71,7 +73,7 @@ def _share_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
 
 
 def _alpha_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
-    """A logarithmic scale, since alphas span many orders of magnitude. An alpha of 0 is white."""
+    """The alphas, on a log scale with 0 in white, and their differences."""
     if max(alpha.total for alpha in mixture.alphas) > 1e300:
         raise InvalidValueError("a concentration is past 1e300; draw the shares")
     alphas = np.array([[float(alpha[k]) for alpha in mixture.alphas] for k in chosen])
@@ -84,7 +86,7 @@ def _alpha_panels(mixture: DirichletMixture, chosen: list[int]) -> list[Panel]:
 
 
 def _differences(title: str, table: Array) -> Panel:
-    """The scale is logarithmic where a linear one would leave most of the rows blank."""
+    """A panel of differences, on a log scale where a linear one would leave most rows blank."""
     largest = np.abs(table).max() or 1
     if largest <= 10 * np.median(np.abs(table).max(axis=1)):
         return Panel(title, table, DIFFERENCES, CenteredNorm(0, largest))

@@ -39,8 +39,10 @@ def top_categories(mixture: DirichletMixture, top: int) -> list[int]:
     live = [m for m, weight in enumerate(mixture.weights) if weight]
     ranked = telling(mixture)
     visible = shares >= FAINTEST * shares.max(axis=0)
-    wishes = [[int(shares[:, m].argmax()), *(k for k in ranked[m] if visible[k, m])] for m in live]
-    in_turn = [k for turn in islice(zip_longest(*wishes), top) for k in turn if k is not None]
+    preferences = [
+        [int(shares[:, m].argmax()), *(k for k in ranked[m] if visible[k, m])] for m in live
+    ]
+    in_turn = [k for turn in islice(zip_longest(*preferences), top) for k in turn if k is not None]
     commonest = np.argsort(-overall, kind="stable")[:top].tolist()
     chosen = list(dict.fromkeys(in_turn + commonest))[:top]
     return sorted(chosen, key=lambda k: (shares[k, live].argmax(), -shares[k, live].max()))

@@ -33,13 +33,14 @@ def plot_trace(fit: Any) -> Figure:
         raise InvalidValueError("the trace has no steps to draw")
     steps, changes = np.arange(1, len(trace) + 1), np.diff(trace)
     figure = new_figure(8, 3.3)
-    level, change = figure.subplots(1, 2, sharex=True)
-    level.plot(steps, trace, color=BLUE, marker="o" if len(trace) <= 60 else "", markersize=3)
-    level.set(xlabel="iteration", ylabel="log-likelihood")
-    _style_axes(level)
+    loglik, change = figure.subplots(1, 2, sharex=True)
+    loglik.plot(steps, trace, color=BLUE, marker="o" if len(trace) <= 60 else "", markersize=3)
+    loglik.set(xlabel="iteration", ylabel="log-likelihood")
+    _style_axes(loglik)
     _style_axes(change)
     for name, sizes, style, colour in ("rise", changes, "^", BLUE), ("fall", -changes, "v", ORANGE):
-        if (shown := sizes > ROUNDING * np.abs(trace[1:])).any():
+        shown = sizes > ROUNDING * np.abs(trace[1:])
+        if shown.any():
             change.semilogy(steps[1:][shown], sizes[shown], style, c=colour, ms=4, label=name)
             change.legend()
     change.set(xlabel="iteration", ylabel="change in one step")

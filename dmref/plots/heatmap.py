@@ -49,7 +49,7 @@ def plot_heatmap(rows: Any, model: DirichletMixture, *, top: int = TOP) -> Figur
     margin, height = panel_size(labels)
     side = min(0.25 * components + 0.2, 2.5)
     is_named = bool(counts.sample_names) and len(drawn) <= MAX_NAMED
-    figure = new_figure(margin + 8 + side, height + 0.4 + 0.6 * is_named)
+    figure = new_figure(margin + 8 + side, height + 0.4 + (0.6 if is_named else 0))
     main, beside = figure.subplots(1, 2, sharey=True, width_ratios=[6.5, side])
     scale = PowerNorm(0.5, 0, max(shares.max(), fitted.max()))
     bottom = len(chosen) + 0.5

@@ -33,7 +33,7 @@ def plot_simplex(
     if not 1 <= len(distributions) <= MAX_PANELS:
         raise InvalidValueError(f"give 1 to {MAX_PANELS} distributions, not {len(distributions)}")
     corners = category_labels(names, 3, "x")
-    figure = new_figure(max(4.2, 3.1 * len(distributions)), 3.7 if distributions[1:] else 4.4)
+    figure = new_figure(max(4.2, 3.1 * len(distributions)), 3.7 if len(distributions) > 1 else 4.4)
     for place, distribution in enumerate(distributions, 1):
         axes = figure.add_subplot(1, len(distributions), place)
         cells = _draw(axes, distribution, _total(distribution, n), corners)

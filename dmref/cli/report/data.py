@@ -23,27 +23,28 @@ SHOWN_CATEGORIES = 20  # on the terminal, of one component
 SHOWN_DIFFERENCES, MOST_COMPARED = 5, 10  # so many for each component, of at most so many
 
 
-def fit_report(estimates: Estimates, one: single.Fit | None, digits: int) -> Report:
-    """`one` is the same fit as `estimates.fit`, where it is a maximum for one component."""
+def fit_report(estimates: Estimates, single_fit: single.Fit | None, digits: int) -> Report:
+    """What every fit reports. `single_fit` is the same fit, if `dmref.fit` found it."""
     fit, names = estimates.fit, estimates.names
+    exact = single_fit or fit
     return {
         "method": fit.method,
         "prior": _prior(fit.prior),
-        "strength": fit.strength and setting(fit.strength, digits),
+        "strength": None if fit.strength is None else setting(fit.strength, digits),
         "proof": fit.proof,
         "settled_digits": fit.settled_digits,
         "undetermined": [
             {"parameter": kind, "component": m + 1, "category": None if k is None else names[k]}
             for kind, m, k in fit.undetermined
         ],
-        "loglik": number((one or fit).loglik, digits),
-        "sequence_loglik": number((one or fit).sequence_loglik, digits),
-        "nle": fit.prior and number(-(one or fit).objective, digits),
+        "loglik": number(exact.loglik, digits),
+        "sequence_loglik": number(exact.sequence_loglik, digits),
+        "nle": number(-exact.objective, digits) if fit.prior else None,
         "converged": fit.converged,
         "stopped": fit.stopped,
         "digits": fit.digits,
         "residual": f"{fit.residual:.1e}" if fit.residual else "0",
-        "iterations": 0 if one else len(fit.trace),
+        "iterations": 0 if single_fit else len(fit.trace),
         "shape": {"samples": sum(fit.counts.frequencies), "categories": len(names)},
         "named": fit.counts.category_names is not None,
         "components": components(estimates),
@@ -55,10 +56,12 @@ def fit_report(estimates: Estimates, one: single.Fit | None, digits: int) -> Rep
 def components(estimates: Estimates) -> list[Report]:
     fit = estimates.fit
     originals = {later: first + 1 for first, later in reversed(fit.duplicates)}
-    is_mixture, assigned = len(estimates.live) > 1, Counter[int | None]()
+    is_mixture = len(estimates.live) > 1
+    assigned: Counter[int | None] = Counter()
     assignments = fit.assignments if is_mixture else estimates.live * len(fit.counts)
     for m, frequency in zip(assignments, fit.counts.frequencies, strict=True):
         assigned[m] += frequency
+    telling = {m: fit.telling(m) for m in estimates.live} if is_mixture else {}
     return [
         {
             "component": m + 1,
@@ -67,12 +70,10 @@ def components(estimates: Estimates) -> list[Report]:
             "boundary": fit.boundaries[m],
             "emptied": m not in estimates.live,
             "duplicates": originals.get(m),
-            "telling": [estimates.names[k] for k in fit.telling(m)]
-            if is_mixture and weight
-            else [],
+            "telling": [estimates.names[k] for k in telling.get(m, ())],
             "samples": assigned[m],
         }
-        for m, weight in enumerate(fit.mixture.weights)
+        for m in range(len(fit.mixture.weights))
     ]
 
 
@@ -92,7 +93,9 @@ def listed_categories(fit: MixtureFit, brief: bool) -> Sequence[int]:
     return nlargest(SHOWN_CATEGORIES, categories, key=shares.__getitem__)
 
 
-def one_component(estimates: Estimates, one: single.Fit | None, listed: Sequence[int]) -> Report:
+def one_component(
+    estimates: Estimates, single_fit: single.Fit | None, listed: Sequence[int]
+) -> Report:
     fit, digits = estimates.fit, estimates.digits
     concentration, is_inside = estimates.concentration(0), fit.boundaries[0] is None
     report: Report = {
@@ -103,30 +106,32 @@ def one_component(estimates: Estimates, one: single.Fit | None, listed: Sequence
         "standard_errors": None,
         "concentration": concentration,
         "concentration_error": None,
-        "rho": concentration and number(1 / (1 + fit.concentrations[0]), digits),
+        "rho": number(1 / (1 + fit.concentrations[0]), digits) if concentration else None,
         "peaks": [
             {"concentration": number(a, digits), "loglik": number(loglik, digits)}
-            for a, loglik in (one.peaks if one else ())
+            for a, loglik in (single_fit.peaks if single_fit else ())
         ],
     }
-    if one and is_inside:
-        report["standard_errors"] = [number(one.standard_error(k), ERROR_DIGITS) for k in listed]
-        report["concentration_error"] = number(one.concentration_error, ERROR_DIGITS)
+    if single_fit and is_inside:
+        report["standard_errors"] = [
+            number(single_fit.standard_error(k), ERROR_DIGITS) for k in listed
+        ]
+        report["concentration_error"] = number(single_fit.concentration_error, ERROR_DIGITS)
     return report
 
 
-def intervals(one: single.Fit | None) -> Report | None:
+def intervals(single_fit: single.Fit | None) -> Report | None:
     """The 95% profile-likelihood intervals, which only a maximum of the likelihood has."""
-    if one is None or one.prior:
+    if single_fit is None or single_fit.prior:
         return None
     methods: dict[str, Callable[[], tuple[Real, Real]]]
-    methods = {"concentration": one.concentration_interval, "rho": one.rho_interval}
+    methods = {"concentration": single_fit.concentration_interval, "rho": single_fit.rho_interval}
     return {name: [number(end, ERROR_DIGITS) for end in ends()] for name, ends in methods.items()}
 
 
-def overdispersion(fit: MixtureFit, one: single.Fit | None) -> Report:
-    """The test compares maxima of the likelihood, whatever the method of the fit was."""
-    likeliest = one if one and not one.prior else single.fit(fit.counts)
+def overdispersion(fit: MixtureFit, single_fit: single.Fit | None) -> Report:
+    """The likelihood-ratio test, which compares maxima whatever the method of the fit was."""
+    likeliest = single_fit if single_fit and not single_fit.prior else single.fit(fit.counts)
     statistic, p_value = likeliest.overdispersion_test()
     return {
         "statistic": number(statistic, STATISTIC_DIGITS),

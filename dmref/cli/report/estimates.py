@@ -14,8 +14,9 @@ Record = dict[str, object]
 
 
 class Estimates:
-    """With a proof, any number of digits is known. Without, only those estimated to be settled.
+    """A fit's parameters as text.
 
+    With a proof, any number of digits is known; without one, those estimated to be settled.
     A run that did not converge claims no optimum, and shows its model as it stands.
     Each method takes component m and category k from 0, and gives None where no digit is known.
     """
@@ -41,7 +42,7 @@ class Estimates:
         return number(self.fit.shares[m][k], self.digits) if self._knows("share", m, k) else None
 
     def alpha(self, m: int, k: int) -> str | None:
-        """There is none on a boundary."""
+        """The text of alpha_mk, or None on a boundary."""
         if self.fit.boundaries[m] or not self._knows("concentration", m):
             return None
         return number(self.fit.alphas[m][k], self.digits) if self._knows("share", m, k) else None
@@ -70,7 +71,7 @@ class Estimates:
         return self.digits > 0 and m in self.live and (kind, m, k) not in self._undetermined
 
     def _share_error(self, m: int, k: int) -> str | None:
-        errors = self.fit.share_errors and self.fit.share_errors[m]
+        errors = self.fit.share_errors[m] if self.fit.share_errors else None
         return number(errors[k], ERROR_DIGITS) if errors and self._knows("share", m, k) else None
 
     def _comparison(self, m: int, k: int) -> Record:
@@ -81,7 +82,7 @@ class Estimates:
         return {"overall": number(overall, self.digits), "difference": difference}
 
     def _rankings(self) -> dict[int, list[int]]:
-        """In floats. Equal differences, as in a single component, go by the size of the share."""
+        """Each component's categories by their difference from the whole, and then by share."""
         mixture, categories = self.fit.mixture, range(len(self.names))
         weights = list(map(float, mixture.weights))
         shares = {m: float_shares(mixture.alphas[m]) for m in self.live}
@@ -98,7 +99,7 @@ def category_names(fit: MixtureFit) -> Sequence[str]:
 
 
 def _difference(first: Real, second: Real, digits: int) -> str:
-    """To the last decimal place that both have, since their common digits cancel.
+    """The difference, to the last decimal place that both have, since common digits cancel.
 
     >>> _difference(Real("0.1234567"), Real("0.12"), 4), _difference(Real(2), Real(2), 4)
     ('0.0035', '0')

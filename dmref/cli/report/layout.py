@@ -16,7 +16,7 @@ def show_lines(lines: dict[str, str | None]) -> None:
 
 
 def show_table(rows: list[list[str]]) -> None:
-    """Never wrapped or cut, so that no digit is lost on a narrow terminal."""
+    """Print aligned columns. No line is wrapped or cut, so a narrow terminal loses no digit."""
     rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:

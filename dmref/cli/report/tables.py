@@ -11,18 +11,20 @@ from dmref.text import number
 
 
 def write_responsibilities(path: str, scored: Score, digits: int) -> None:
-    """The cells of an impossible sample are empty."""
+    """Write each sample's responsibilities and component. An impossible one gets empty cells."""
     headings = [f"component {m + 1}" for m in range(len(scored.mixture.weights))]
     pairs = zip(scored.rounded_responsibilities(digits), scored.assignments, strict=True)
     rows = (None if texts is None or m is None else [*texts, m + 1] for texts, m in pairs)
     _write_by_sample(path, scored.counts, [*headings, "assigned"], rows)
 
 
-def write_shares(path: str, fit: MixtureFit, one: Fit | None, digits: int) -> None:
-    """Those of `one` are at the true maximum, and a mixture's are at the model that is written."""
+def write_shares(path: str, fit: MixtureFit, single_fit: Fit | None, digits: int) -> None:
+    """Write each sample's shares: at the true maximum of a `single_fit`, or else at the model."""
     rows: Iterable[list[str] | None]
-    if one:
-        rows = ([number(p, digits) for p in one.posterior_shares(x)] for x in fit.counts.rows)
+    if single_fit:
+        rows = (
+            [number(p, digits) for p in single_fit.posterior_shares(x)] for x in fit.counts.rows
+        )
     else:
         rows = fit.rounded_posterior_shares(digits)
     _write_by_sample(path, fit.counts, category_names(fit), rows)

@@ -14,7 +14,7 @@ Lines = dict[str, str | None]
 SHOWN_WORDS, SHOWN_CHARACTERS = 8, 100  # of a list of names
 UNKNOWN = "?"
 PRIOR = "Gamma(shape {shape}, rate {rate})"
-STAND_IN = "The model holds a finite A with the same likelihood, to the digits shown."
+FINITE_A_REMARK = "The model holds a finite A with the same likelihood, to the digits shown."
 PROOFS = {
     "global": "global: no parameters are better, and the digits of these are proved",
     "local": "local: a strict maximum, whose digits are proved; a higher one may exist",
@@ -30,7 +30,9 @@ STOPS = {
 
 def show(report: Report) -> None:
     if len(report["components"]) == 1:
-        show_lines(_opening(report) | _spread(report) | _likelihood(report) | _inference(report))
+        show_lines(
+            _opening(report) | _dispersion(report) | _likelihood(report) | _inference(report)
+        )
         _show_categories(report)
     else:
         show_lines(_opening(report) | _likelihood(report))
@@ -43,8 +45,10 @@ def show(report: Report) -> None:
 
 def _opening(report: Report) -> Lines:
     method = report["method"]
-    method += f", the mode under {PRIOR.format(**report['prior'])}" if report["prior"] else ""
-    method += f", strength {report['strength']}" if report["strength"] else ""
+    if report["prior"]:
+        method += f", the mode under {PRIOR.format(**report['prior'])}"
+    if report["strength"]:
+        method += f", strength {report['strength']}"
     return {"method": method, "proof": _proof(report), "not determined": _undetermined(report)}
 
 
@@ -114,7 +118,7 @@ def _remarks(parts: list[Report]) -> Iterator[str]:
         if there := [str(part["component"]) for part in parts if part["boundary"] == boundary]:
             yield f"On the boundary {boundary}: component {', '.join(there)}. There {meaning}."
     if any(part["boundary"] for part in parts):
-        yield STAND_IN
+        yield FINITE_A_REMARK
 
 
 def _show_differences(report: Report) -> None:
@@ -125,15 +129,20 @@ def _show_differences(report: Report) -> None:
         show_table([keys, *(_cells(record, keys) for record in records)])
 
 
-def _spread(report: Report) -> Lines:
+def _dispersion(report: Report) -> Lines:
     """One component's concentration and rho, and how sure they are."""
-    boundary, lines = report["boundary"], {}
-    lines["boundary"] = boundary and f"{boundary}: {MEANINGS[boundary]}"
-    for name in ("concentration", "rho") if boundary != "unidentified" else ():
-        notes = [f"standard error {error}"] if (error := report.get(f"{name}_error")) else []
+    boundary = report["boundary"]
+    lines: Lines = {"boundary": f"{boundary}: {MEANINGS[boundary]}" if boundary else None}
+    if boundary == "unidentified":
+        return lines
+    for name in ("concentration", "rho"):
+        notes = []
+        if error := report.get(f"{name}_error"):
+            notes.append(f"standard error {error}")
         if report["intervals"]:
             notes.append("95% profile interval {} to {}".format(*report["intervals"][name]))
-        lines[name] = (report[name] or UNKNOWN) + (f" ({'; '.join(notes)})" if notes else "")
+        value = report[name] or UNKNOWN
+        lines[name] = f"{value} ({'; '.join(notes)})" if notes else value
     return lines
 
 
@@ -174,7 +183,7 @@ def _cells(record: Report, keys: list[str]) -> list[str]:
 
 
 def _first_few(names: Sequence[str]) -> Sequence[str]:
-    """Fewer where they are long, but at least two."""
+    """The first names: fewer where they are long, but at least two."""
     shown = names[:SHOWN_WORDS]
     while len(shown) > 2 and len(", ".join(shown)) > SHOWN_CHARACTERS:
         shown = shown[:-1]

@@ -25,18 +25,20 @@ Result = TypeVar("Result")
 BRIEF_DIGITS = 6  # of a mixture's parameters on the terminal, unless --digits is given
 
 
-class Writing:
-    """The model comes first. A later step that fails, or is interrupted, costs only itself."""
+class FitWriter:
+    """It writes the model first, so that a later step that fails loses only its own result."""
 
-    def __init__(self, fit: MixtureFit, one: Fit | None, arguments: argparse.Namespace) -> None:
-        self.fit, self.one, self.arguments, self.status = fit, one, arguments, 0
+    def __init__(
+        self, fit: MixtureFit, single_fit: Fit | None, arguments: argparse.Namespace
+    ) -> None:
+        self.fit, self.single_fit, self.arguments, self.status = fit, single_fit, arguments, 0
         self.is_mixture = len(fit.mixture.weights) > 1
         self.digits: int = arguments.digits or data.SHOWN_DIGITS
         if self.is_mixture:  # fewer digits make a mixture quicker, and not its report shorter
             self.digits = max(self.digits, data.SHOWN_DIGITS)
 
-    def everything(self) -> int:
-        """Returns the command's exit status."""
+    def write_all(self) -> int:
+        """Write the model, the report and the tables, and return the command's exit status."""
         if self.arguments.model:
             self._save(self.arguments.model)
         try:
@@ -53,7 +55,7 @@ class Writing:
         return INTERRUPTED if self.fit.stopped == "interrupted" else self.status
 
     def _attempt(self, stage: str, work: Callable[[], Result]) -> Result | None:
-        """The result of one step, or None. After Ctrl-C, no further step is begun."""
+        """The result of one step, or None. After Ctrl-C, no further step is started."""
         try:
             if self.status != INTERRUPTED:
                 with Meter(stage):
@@ -69,7 +71,7 @@ class Writing:
         print(f"dmref fit: {stage} failed: {str(error) or 'out of memory'}", file=sys.stderr)
 
     def _save(self, prefix: str) -> None:
-        """The model is the one thing that would take another fit to make again."""
+        """Write the model, even after Ctrl-C or to another folder, since it took a whole fit."""
         try:
             with Meter(f"writing {prefix}"):
                 write_model(self.fit, prefix)
@@ -78,30 +80,33 @@ class Writing:
             write_model(self.fit, prefix)
         except (DmrefError, OSError) as error:
             self._failed(f"writing {prefix}", error)
-            if not (other := self._attempt("saving it elsewhere", partial(_rescued, self.fit))):
+            other = self._attempt("saving it elsewhere", partial(_write_elsewhere, self.fit))
+            if not other:
                 return
             prefix = other
         print(f"wrote {' and '.join(main_files(prefix))}", file=sys.stderr)
         if not self.is_mixture and self.fit.boundaries[0]:
-            print(text.STAND_IN, file=sys.stderr)
+            print(text.FINITE_A_REMARK, file=sys.stderr)
 
     def _report(self) -> data.Report:
-        """For the terminal, only what will be shown is worked out."""
-        fit, one, arguments = self.fit, self.one, self.arguments
+        """The report as data. For the terminal, only what will be shown is worked out."""
+        fit, single_fit, arguments = self.fit, self.single_fit, self.arguments
         brief = not arguments.json
         digits = (arguments.digits or BRIEF_DIGITS) if brief and self.is_mixture else self.digits
         estimates = Estimates(fit, digits)
         with Meter("working out the report"):
-            report = data.fit_report(estimates, one, self.digits)
+            report = data.fit_report(estimates, single_fit, self.digits)
             if not self.is_mixture:
                 listed = data.listed_categories(fit, brief)
-                report |= data.one_component(estimates, one, listed)
+                report |= data.one_component(estimates, single_fit, listed)
         compare = partial(data.differences, estimates)
         report["differences"] = self._attempt("comparing the components", compare)
         if self.is_mixture:
             return report
-        report["intervals"] = self._attempt("finding the intervals", partial(data.intervals, one))
-        test = partial(data.overdispersion, fit, one)
+        report["intervals"] = self._attempt(
+            "finding the intervals", partial(data.intervals, single_fit)
+        )
+        test = partial(data.overdispersion, fit, single_fit)
         report["overdispersion"] = self._attempt("testing for overdispersion", test)
         if arguments.draws is not None:
             sample = partial(data.posterior, fit, listed, arguments.draws, arguments.seed)
@@ -114,7 +119,7 @@ class Writing:
             "summary": lambda path: write_records(path, data.components(estimates)),
             "responsibilities": lambda path: tables.write_responsibilities(path, fit, digits),
             "composition": lambda path: write_records(path, estimates.composition()),
-            "shares": lambda path: tables.write_shares(path, fit, self.one, digits),
+            "shares": lambda path: tables.write_shares(path, fit, self.single_fit, digits),
         }
         for option, write in writers.items():
             if path := getattr(self.arguments, option):
@@ -122,12 +127,12 @@ class Writing:
 
 
 def write_model(fit: MixtureFit, prefix: str) -> None:
-    """With its method, prior and strength, for `--start`."""
+    """Write the model with its method, prior and strength, which `--start` reads."""
     prior = None if fit.prior is None else (fit.prior.shape, fit.prior.rate)
     write_mixture(fit.mixture, prefix, settings=FitSettings(fit.method, prior, fit.strength))
 
 
-def _rescued(fit: MixtureFit) -> str:
+def _write_elsewhere(fit: MixtureFit) -> str:
     """Write the model into a new temporary folder, and return its prefix."""
     prefix = os.path.join(tempfile.mkdtemp(prefix="dmref-"), "model")
     write_model(fit, prefix)
