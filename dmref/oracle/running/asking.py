@@ -1,4 +1,4 @@
-"""Asker a target its cases, with limits on the time that hangs and crashes can cost."""
+"""Asking a target its cases, with limits on the time that hangs and crashes can cost."""
 
 import time
 from collections import Counter
