@@ -98,9 +98,11 @@ def test_bad_usage_is_found_before_any_fit(command, words, message):
 def test_select_compares_and_writes_each_model(command):
     result = report(command, "select", "-M", "1-2", "t.csv", "-o", "m", *QUICK)
     assert result["best"] == {"laplace": 2, "aic": 2, "bic": 2, "held_out": 2}
+    assert result["best_is_last"] == list(result["best"])
     assert report(command, "score", "m-2", "t.csv")["loglik"] == result["models"][1]["loglik"]
     lines = command("select", "-M", "1,2", "t.csv", "--method", "ml", *QUICK)[1].splitlines()
     assert "Laplace" not in lines[0] and [line.count("*") for line in lines[1:3]] == [0, 3]
+    assert "the last tried" in lines[-1]
 
 
 def test_score_gives_the_cause_of_an_infinite_perplexity(command):

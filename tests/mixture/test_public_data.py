@@ -5,12 +5,13 @@ from decimal import Decimal
 import pytest
 
 from dmref import fit_mixture, read_counts, read_mixture, score
+from dmref.estimation.mixture.em.methods import default_method
 from dmref.estimation.mixture.selection import laplace
 from dmref.estimation.prior import GammaPrior
 
 slow = pytest.mark.slow
-DMN = [39162.112, 38854.528, 38898.137, 38953.692, 39160.620, 39369.366, 39633.506]  # its NLE
-BETTER = {2: 38852.384, 3: 38891.810, 4: 38943.622}
+# On Twins, for M = 1 to 7. From M = 2 on, each is lower than the NLE of Bioconductor's `dmn`.
+NLE = [39162.112, 38852.384, 38882.435, 38940.800, 39146.484, 39363.032, 39596.158]
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +33,10 @@ def test_the_published_laplace_value(data, twins):
 
 
 @pytest.mark.parametrize("components", [1, 2, *(pytest.param(m, marks=slow) for m in range(3, 8))])
-def test_twins_is_fitted_at_least_as_well_as_by_dmn(twins, components):
-    result = fit_mixture(twins, components, "map")
+def test_twins_reaches_the_known_optima(twins, components):
+    result = fit_mixture(twins, components, "map", prove=False)
     assert result.converged
-    assert -result.objective < BETTER.get(components, DMN[components - 1]) + 0.01
+    assert -result.objective < NLE[components - 1] + 0.01
 
 
 @slow
@@ -51,11 +52,34 @@ def test_ml_on_ap_passes_the_plain_starts(data):
 
 
 @slow
-@pytest.mark.parametrize(("components", "most"), [(10, 2_060), (50, 2_000)])
+@pytest.mark.parametrize(("components", "most"), [(10, 2_009), (50, 1_977)])
 def test_held_out_perplexity_on_ap(data, components, most):
     train, seen, held = (
         read_counts(data / "ap" / n) for n in ("train", "test.observed", "test.held")
     )
-    result = fit_mixture(train, components)
+    result = fit_mixture(train, components, prove=False)
     assert result.method == "smoothed" and result.converged
     assert score(result.mixture, seen).completion_perplexity(held) <= most
+
+
+@slow
+def test_perplexity_on_jawiki(data):
+    train, test = (
+        read_counts(data / "jawiki" / f"jawiki.{part}.dat") for part in ("train", "test")
+    )
+    assert score(fit_mixture(train, 10, prove=False).mixture, test).perplexity <= 775
+
+
+@pytest.mark.parametrize(
+    ("path", "method"),
+    [
+        ("twins/Twins.csv", "map"),
+        ("moving-pictures/feature-table.tsv", "map"),
+        ("otu/GP_otu_table_rand_short.txt", "map"),
+        ("reuters/reuters.ldac", "smoothed"),
+        ("jawiki/jawiki.test.dat", "smoothed"),
+        ("ap/test.held", "smoothed"),
+    ],
+)
+def test_the_default_method(data, path, method):
+    assert default_method(read_counts(data / path), None, None) == method

@@ -6,11 +6,12 @@ as that approximation holds.
 """
 
 import json
+from fractions import Fraction
 from itertools import permutations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import special, stats
 
@@ -34,7 +35,7 @@ def coordinates(weights, alphas):
 
 
 def information(mixture, n):
-    """The covariance of the gradient in those coordinates, summed over every possible row."""
+    """Every possible row, its probability, and the covariance of its gradient."""
     x = np.array(list(mixture.components(n)[0].support()))
     weights, alphas = np.array(mixture.weights, float), np.array(mixture.alphas, float)
     joint = weights * np.array([stats.dirichlet_multinomial.pmf(x, a, n) for a in alphas]).T
@@ -42,17 +43,54 @@ def information(mixture, n):
     r, psi = joint / pmf, special.digamma
     own = [a * (psi(a + x) - psi(a) - psi(a.sum() + n) + psi(a.sum())) for a in alphas]
     gradient = np.hstack([(r - weights)[:, 1:], *(r[:, [m]] * g for m, g in enumerate(own))])
-    return gradient.T @ (pmf * gradient)
+    return x, pmf.ravel(), gradient.T @ (pmf * gradient)
 
 
-def is_close(estimate, corpus):
-    true = truth(corpus)
-    matrix = corpus["size"] * information(true, corpus["n"])
+def is_within(estimate, true, matrix):
     errors = [
         coordinates(*zip(*parts, strict=True)) - coordinates(true.weights, true.alphas)
         for parts in permutations(zip(estimate.weights, estimate.alphas, strict=True))
     ]
     return min(d @ matrix @ d for d in errors) < stats.chi2.isf(FALSE_ALARMS, len(matrix))
+
+
+def is_close(estimate, corpus):
+    matrix = corpus["size"] * information(truth(corpus), corpus["n"])[2]
+    return is_within(estimate, truth(corpus), matrix)
+
+
+@st.composite
+def overlapping_mixtures(draw):
+    """Unequal weights, and components that each favour one category by a factor of 2 to 6."""
+    components = draw(st.integers(2, 3))
+    tickets = draw(
+        st.lists(st.integers(1, 12), min_size=components, max_size=components, unique=True)
+    )
+    alphas = [[draw(st.floats(0.7, 3)) for _ in range(3)] for _ in tickets]
+    for m, alpha in enumerate(alphas):
+        alpha[m] *= draw(st.floats(2, 6))
+    return DirichletMixture([Fraction(ticket, sum(tickets)) for ticket in tickets], alphas)
+
+
+@settings(max_examples=8)
+@given(overlapping_mixtures(), st.integers(8, 14), st.integers(0, 10**6))
+def test_drawn_parameters_are_recovered(true, n, seed):
+    rows, pmf, matrix = information(true, n)
+    # The theory needs the square of the largest standard error to be well under the smallest.
+    least, *_, most = np.linalg.eigvalsh(matrix)
+    assume((size := int(1_000 * most / least**2)) < 10**12)
+    frequencies = np.random.default_rng(seed).multinomial(size, pmf / pmf.sum())
+    result = fit_mixture(rows, len(true.weights), "ml", frequencies=frequencies)
+    assert is_within(result.mixture, true, size * matrix)
+
+
+@each_corpus
+def test_em_alone_recovers_the_weights(corpus):
+    true, rows = truth(corpus), read_counts(FOLDER / corpus["file"])
+    rest = len(true.weights) - 1
+    start = DirichletMixture([Fraction(1, 20)] * rest + [1 - Fraction(rest, 20)], true.alphas)
+    assert not is_close(start, corpus)
+    assert is_close(fit_mixture(rows, method="ml", start=start, prove=False).mixture, corpus)
 
 
 @each_corpus
@@ -65,14 +103,9 @@ def test_a_stored_corpus_is_what_its_seed_gives(corpus):
 @pytest.mark.parametrize("method", ["ml", "map"])
 def test_a_stored_corpus_is_recovered(corpus, method):
     rows = read_counts(FOLDER / corpus["file"])
-    assert is_close(fit_mixture(rows, len(corpus["weights"]), method, moves=4).mixture, corpus)
-
-
-@settings(max_examples=6)
-@given(st.sampled_from(CORPORA), st.integers(0, 10**6))
-def test_a_fresh_corpus_is_recovered(corpus, seed):
-    rows = truth(corpus).sample(corpus["n"], corpus["size"], seed=seed).rows
-    assert is_close(fit_mixture(rows, len(corpus["weights"]), "ml", moves=0).mixture, corpus)
+    assert is_close(
+        fit_mixture(rows, len(corpus["weights"]), method, starts=1, moves=1).mixture, corpus
+    )
 
 
 @each_corpus

@@ -20,9 +20,9 @@ from tests.mixture.corpora import deep, drawn, tall, text, wide
 
 
 @pytest.mark.parametrize(("kind", "method"), [(tall, "map"), (wide, "map"), (text, "smoothed")])
-@pytest.mark.parametrize("size", [20, 2_000])
+@pytest.mark.parametrize("size", [20, 800])
 def test_the_default_method_follows_the_kind_of_rows_and_not_their_number(kind, method, size):
-    data = distinct_rows(as_counts(drawn(kind, 6, size).rows[:, :400]))
+    data = as_counts(drawn(kind, 6, size).rows)
     assert default_method(data, None, None) == method
 
 
@@ -70,7 +70,7 @@ def test_the_default_never_ends_below_the_generating_model(seed):
 
 @pytest.mark.parametrize("kind", [tall, wide, text])
 def test_the_least_effort_of_large_data_reaches_the_generating_model(kind):
-    assert gain_over_the_truth(drawn(kind, 9, 120), starts=1, moves=1) > 0
+    assert gain_over_the_truth(drawn(kind, 9, 80), starts=1, moves=1) > 0
 
 
 @pytest.mark.parametrize("method", ["ml", "map"])
@@ -110,3 +110,11 @@ def test_a_row_that_holds_itself_in_the_wrong_component_is_moved(move):
     else:
         model = moved_singly(em, points, model)
     assert likeliest(data, model) == right
+
+
+def test_the_search_ends_where_rounding_hides_the_objective():
+    rows = [[9 * 10**9, 0, 7], [0, 4 * 10**9, 10**9], [10**9, 10**9, 3], [5, 0, 10**10]]
+    result = fit_mixture(
+        rows, 3, "smoothed", frequencies=[10**9, 1, 3, 10**9], iterations=9, moves=2
+    )
+    assert result.loglik.is_finite()

@@ -2,13 +2,14 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from flint import arb, ctx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dmref import DirichletMixture, InvalidValueError, TooLargeError, em_step
+from dmref import DirichletMixture, GammaPrior, InvalidValueError, TooLargeError, em_step, textbook
 from dmref.arithmetic import product
 from dmref.counts import as_counts
 from dmref.estimation.mixture import METHODS
@@ -49,6 +50,19 @@ def test_each_method_gives_the_step_worked_by_hand(method, options, alpha):
     assert after == DirichletMixture([1], [alpha])
 
 
+def textbook_method(name, rows):
+    """A method with settings, and the same M-step made from the textbook alone."""
+    users = [sum(map(bool, column)) or Fraction(1, 2) for column in zip(*rows, strict=True)]
+    beta = [5 * share for share in textbook.normalise(users)]
+    prior, strength, m_step = {
+        "ml": (None, None, textbook.m_step_ml),
+        "map": (GammaPrior(2, 3), None, partial(textbook.m_step_map, shape=2, rate=3)),
+        "loo": (None, None, textbook.m_step_loo),
+        "smoothed": (None, 5, partial(textbook.m_step_smoothed, beta=beta)),
+    }[name]
+    return checked_method(name, prior, strength), m_step
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     ("arithmetic", "tolerance"), [(FLOATS, 1e-11), (DecimalArithmetic(45), 1e-40)]
@@ -56,10 +70,10 @@ def test_each_method_gives_the_step_worked_by_hand(method, options, alpha):
 @given(problems())
 def test_the_fast_step_agrees_with_the_textbook(method, arithmetic, tolerance, problem):
     mixture, rows, frequencies = problem
-    strength = 5 if method == "smoothed" else None
-    exact = em_step(mixture, rows, method, frequencies=frequencies, strength=strength)
-    data = distinct_rows(as_counts(rows, frequencies))
-    em = EM(data, checked_method(method, None, strength), arithmetic)
+    copies = [row for row, f in zip(rows, frequencies, strict=True) for _ in range(f)]
+    settings, m_step = textbook_method(method, copies)
+    exact = Model(*textbook.em_step(copies, mixture.weights, mixture.alphas, m_step))
+    em = EM(distinct_rows(as_counts(rows, frequencies)), settings, arithmetic)
     with arithmetic.context():
         fast = em.step(Model.of(mixture, arithmetic), newton=False).following
     # The fitter drops what has all but vanished, which the textbook never does.
@@ -103,12 +117,12 @@ def test_a_long_count_agrees_with_arb(alpha, n, arithmetic, tolerance, monkeypat
     monkeypatch.setattr(ctx, "prec", 400)
     a, factors = arb(alpha), Factors([{0: n}])
     with arithmetic.context():
-        (fresh,), (squares,) = kernel.expected_counts(
+        (expected,), (squares,) = kernel.expected_counts(
             factors, [arithmetic.of(alpha)], [1], arithmetic
         )
         (rising,) = kernel.rising_products(factors, [arithmetic.of(alpha)], arithmetic)
         log2 = rising if arithmetic is FLOATS else rising.ln() / Decimal(2).ln()
-    assert abs(arb(str(fresh)) / (a * ((a + n).digamma() - a.digamma())) - 1) < tolerance
+    assert abs(arb(str(expected)) / (a * ((a + n).digamma() - a.digamma())) - 1) < tolerance
     assert abs(arb(str(log2)) * arb(2).log() / ((a + n).lgamma() - a.lgamma()) - 1) < tolerance
     curvature = a * a * (arb(2).zeta(a) - arb(2).zeta(a + n))
     assert abs(arb(str(squares)) / curvature - 1) < 1e4 * tolerance

@@ -89,14 +89,13 @@ def fit_mixture(
     settings = checked_method(method, prior, strength)
     digits = _within(digits, "digits", 1, MAX_DIGITS)
     limits = _limits(iterations, epsilon, digits)
-    is_cut_short = iterations is not None or epsilon is not None
     effort = checked_effort(starts, moves, ONE_RUN)
-    if components == 1 and settings.finds_maximum and not is_cut_short:
+    if components == 1 and settings.finds_maximum:
         return from_single(
             single.fit(counts, prior=settings.prior, progress=progress), counts, digits
         )
     data = distinct_rows(counts)
-    if not is_cut_short and not start:
+    if iterations is None and epsilon is None and start is None:
         effort = checked_effort(starts, moves, usual_effort(data, components))
     monitor, given = _Monitor(data, progress), _in_floats(start, data) if start else None
     try:

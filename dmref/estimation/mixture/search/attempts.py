@@ -27,12 +27,12 @@ from dmref.estimation.mixture.search.split_merge import LEAST_GAIN, SplitMerge
 from dmref.estimation.mixture.search.starts import from_labels, k_means_labels, pooled
 
 ROUND = 4  # the moves that start from the same model, and so can run at once
-MOST_STARTS, MOST_MOVES = 6, 1 + ROUND
+MOST_STARTS = 6
 BUDGET = 1_000_000  # for all the attempts, in look-ups by one component in one step
 TABLE_COST, ROW_COST = 20, 50  # in look-ups: of a place in the table, and of a row's own work
 NEGLIGIBLE = 1e-3  # a smaller responsibility does not change which optimum is best
-GAIN_PER_ROW = 0.0005  # nor does a smaller gain in three steps
-LAST_GAIN = 0.01  # the best run goes on until three steps gain less
+# A run stops when three steps gain less than these: to rank it, and once it is the best.
+ROUGH_GAIN, ROUGH_GAIN_PER_ROW, LAST_GAIN = 1, 0.003, 0.02
 
 Stages = Callable[[str], Observer]  # is told that a stage begins, and then shown its steps
 _objective = attrgetter("objective")
@@ -53,12 +53,12 @@ def usual_effort(data: Data, components: int) -> Effort:
     table = max(len(data.numerators.cells), data.categories)
     work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
     attempts = BUDGET // (work * math.ceil(components / 8))
-    fresh = max(1, min((attempts + 1) // 2, MOST_STARTS))
-    return Effort(fresh, max(1, min(attempts - fresh, MOST_MOVES)))
+    fresh = max(1, min((attempts + 1) // 2, 2 * components, MOST_STARTS))
+    return Effort(fresh, max(1, min(attempts - fresh, components + 2)))
 
 
 class Search:
-    """It pickles, so that attempts can run in other processes."""
+    """The search on one data set. It pickles, so that attempts can run in other processes."""
 
     def __init__(
         self, data: Data, method: Method, components: int, seed: int, limits: Limits
@@ -85,9 +85,9 @@ class Search:
         if starts := effort.starts - len(runs):
             fresh = partial(self._fresh, is_annealed=moves > 1)
             runs.append(_best_of(fresh, range(starts), f"start {{}} of {starts}", stages, executor))
-        best = max(
-            [self._split_and_merged(run, stages) for run in runs] if moves else runs, key=_objective
-        )
+        if moves:
+            runs = [self._split_and_merged(run, stages) for run in runs]
+        best = max(runs, key=_objective)
         if moves > 1:
             best = self._with_rows_moved(best, stages)
         for first in range(1, moves, ROUND):
@@ -122,7 +122,7 @@ class Search:
     def _split_and_merged(self, best: Run, stages: Stages) -> Run:
         """The run, or a better one from splits and merges, repeated for as long as they gain."""
         moves = SplitMerge(self._guide, self._pooled, self._points, Stream(self.seed, "splits"))
-        while True:
+        for _ in range(self.components):
             observer = stages("splitting and merging")
             if not (model := moves.improved(best.model)):
                 return best
@@ -130,15 +130,19 @@ class Search:
             if run.objective < best.objective + LEAST_GAIN:
                 return max(best, run, key=_objective)
             best = run
+        return best
 
     def _with_rows_moved(self, run: Run, stages: Stages) -> Run:
         observer = stages("moving single rows")
         model = moved_singly(self._guide, self._points, run.model)
-        return max(run, self._run(model, observer, run), key=_objective)
+        return max(run, self._run(model, observer, run, LAST_GAIN), key=_objective)
 
-    def _run(self, model: Model, observer: Observer | None, rival: Run | None = None) -> Run:
+    def _run(
+        self, model: Model, observer: Observer | None, rival: Run | None = None, least: float = 0
+    ) -> Run:
         """EM, for long enough to rank the model."""
-        rule = small_gain(GAIN_PER_ROW * len(self.em.data.rows), rival)
+        rough = min(ROUGH_GAIN, ROUGH_GAIN_PER_ROW * len(self.em.data.rows))
+        rule = small_gain(least or rough, rival)
         return run_until(self.em, accelerated_em(self.em, model), rule, self.limits, observer)
 
     def _resumed(self, model: Model, observer: Observer, trace: tuple[float, ...] = ()) -> Run:

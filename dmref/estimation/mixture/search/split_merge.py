@@ -6,6 +6,7 @@ two of a single component, so all of them can be compared before EM runs again.
 """
 
 import math
+from array import array
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Group(NamedTuple):
     rows: Rows
     weight: float
     alpha: list[float]
-    logs: list[float]  # log2 P(row | alpha), for every row of the data
+    logs: Sequence[float]  # log2 P(row | alpha), for every row of the data
     objective: float  # its own rows' part of the objective
 
 
@@ -75,7 +76,9 @@ class SplitMerge:
 
     def _regrouped(self, groups: list[Group], components: int) -> list[Group]:
         """Split until there are enough groups, then split one and merge two while that gains."""
-        while splits := [change for group in groups for change in self._splits_of(group)]:
+        for _ in range(3 * components):  # with huge counts, rounding could pass for a gain for ever
+            if not (splits := [change for group in groups for change in self._splits_of(group)]):
+                break
             split = max(splits, key=attrgetter("gain"))
             more = split.applied_to(groups)
             if len(more) > components:
@@ -136,5 +139,6 @@ class SplitMerge:
     def _masses(self, rows: Rows) -> list[float]:
         return [float(f) if i in rows else 0.0 for i, f in enumerate(self.em.data.frequencies)]
 
-    def _logs(self, alpha: list[float]) -> list[float]:
-        return kernel.joint(self.em.data, Model([1.0], [alpha]), FLOATS)[0]
+    def _logs(self, alpha: list[float]) -> Sequence[float]:
+        """As an array, which takes a quarter of a list's memory."""
+        return array("d", kernel.joint(self.em.data, Model([1.0], [alpha]), FLOATS)[0])
