@@ -38,6 +38,13 @@ def deep(random, components, size=None):
     return tall(random, components)[0], size or 6_000, 5_000
 
 
+def dominated(random, components, size=None):
+    """Each component is mostly one category, and all use the same few others."""
+    alphas = np.full((components, components + random.integers(0, 4)), random.choice([0.3, 1]))
+    np.fill_diagonal(alphas, random.choice([12, 25]))
+    return alphas, size or 400, random.choice([30, 300])
+
+
 def wide(random, components, size=None):
     """More taxa than samples, with abundances that the components partly share."""
     categories = random.integers(150, 400)

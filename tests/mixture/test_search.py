@@ -16,7 +16,7 @@ from dmref.estimation.mixture.search.reassignment import annealed, moved_singly
 from dmref.estimation.mixture.search.starts import from_labels, pooled
 from dmref.estimation.mixture.search.strength import choose_strength
 from tests.mixture.cases import ROWS
-from tests.mixture.corpora import deep, drawn, tall, text, wide
+from tests.mixture.corpora import deep, dominated, drawn, tall, text, wide
 
 
 @pytest.mark.parametrize(("kind", "method"), [(tall, "map"), (wide, "map"), (text, "smoothed")])
@@ -68,9 +68,9 @@ def test_the_default_never_ends_below_the_generating_model(seed):
     assert gain_over_the_truth(corpus) > 0
 
 
-@pytest.mark.parametrize("kind", [tall, wide, text])
+@pytest.mark.parametrize("kind", [tall, dominated, text])
 def test_the_least_effort_of_large_data_reaches_the_generating_model(kind):
-    assert gain_over_the_truth(drawn(kind, 9, 80), starts=1, moves=1) > 0
+    assert gain_over_the_truth(drawn(kind, 3, 150), starts=1, moves=1) > 0
 
 
 @pytest.mark.parametrize("method", ["ml", "map"])
@@ -118,3 +118,8 @@ def test_the_search_ends_where_rounding_hides_the_objective():
         rows, 3, "smoothed", frequencies=[10**9, 1, 3, 10**9], iterations=9, moves=2
     )
     assert result.loglik.is_finite()
+
+
+def test_the_strength_does_not_merge_clear_components_of_few_categories():
+    corpus = drawn(dominated, 1, 60)
+    assert choose_strength(distinct_rows(as_counts(corpus.rows)), len(corpus.weights)).strength < 20

@@ -98,13 +98,18 @@ class Search:
             return best
         return self._resumed(best.model, stages("converging"), best.trace)
 
-    def _fresh(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
-        data, stream = self.em.data, Stream(self.seed, "start", number)
+    def clustered(self, number: int, stream: Stream) -> tuple[Model, list[int]]:
+        """The start of that number: a model fitted to clusters, and each row's cluster."""
+        data = self.em.data
         if number % 3 and not is_like_text(data):
-            labels = k_means_labels(data, self.components, stream)
+            labels = k_means_labels(data, range(len(data.rows)), self.components, stream)
         else:
             labels = cluster_labels(self._points, data.categories, self.components, stream)
-        model = from_labels(self._guide, [self._pooled] * self.components, labels)
+        return from_labels(self._guide, [self._pooled] * self.components, labels), labels
+
+    def _fresh(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
+        stream = Stream(self.seed, "start", number)
+        model, labels = self.clustered(number, stream)
         if is_annealed:
             model = annealed(self._guide, self._points, model, labels, stream)
         return self._run(model, observer)

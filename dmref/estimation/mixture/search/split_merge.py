@@ -8,6 +8,7 @@ two of a single component, so all of them can be compared before EM runs again.
 import math
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,8 +17,10 @@ from dmref.distributions.sampling.stream import Stream
 from dmref.estimation.mixture.em import kernel
 from dmref.estimation.mixture.em.arithmetic import FLOATS
 from dmref.estimation.mixture.em.kernel import Model
+from dmref.estimation.mixture.em.methods import is_like_text
 from dmref.estimation.mixture.em.step import EM
 from dmref.estimation.mixture.search.clustering import Point, cluster_labels
+from dmref.estimation.mixture.search.starts import k_means_labels
 
 MOST_STEPS = 8  # in the fit of one group
 FEWEST_OUTLIERS = 2
@@ -54,6 +57,7 @@ class SplitMerge:
     def __init__(self, em: EM, pooled: list[float], points: list[Point], stream: Stream) -> None:
         self.em, self.pooled, self.points, self.stream = em, pooled, points, stream
         self._pooled_logs = self._logs(pooled)
+        self._is_like_text = is_like_text(em.data)
         self._fits: dict[Rows, Group] = {}
         self._splits: dict[Rows, list[Change]] = {}
 
@@ -90,13 +94,13 @@ class SplitMerge:
         return groups
 
     def _splits_of(self, group: Group) -> list[Change]:
-        """Two ways to split a group: into two clusters, and into its outliers and the rest."""
+        """Ways to split a group: into two clusters, and into its outliers and the rest."""
         if group.rows not in self._splits:
             self._splits[group.rows] = [
                 Change(
                     [group], [self._fit(rows, group.alpha) for rows in (part, group.rows - part)]
                 )
-                for part in (self._cluster(group), self._outliers(group))
+                for part in (*self._clusters(group), self._outliers(group))
                 if 0 < len(part) < len(group.rows)
             ]
         return self._splits[group.rows]
@@ -121,10 +125,13 @@ class SplitMerge:
             self._fits[rows] = Group(rows, weight, alpha, logs, objective)
         return self._fits[rows]
 
-    def _cluster(self, group: Group) -> Rows:
-        rows = sorted(group.rows)
-        labels = cluster_labels([self.points[i] for i in rows], len(group.alpha), 2, self.stream)
-        return frozenset(i for i, label in zip(rows, labels, strict=True) if label)
+    def _clusters(self, group: Group) -> list[Rows]:
+        """One of two clusters of the group's rows, by each kind of start that suits the data."""
+        rows, data = sorted(group.rows), self.em.data
+        labels = [cluster_labels([self.points[i] for i in rows], data.categories, 2, self.stream)]
+        if not self._is_like_text:
+            labels.append(k_means_labels(data, rows, 2, self.stream))
+        return [frozenset(compress(rows, own)) for own in labels]
 
     def _outliers(self, group: Group) -> Rows:
         """The rows that the group explains worst, next to the pooled fit, and others like them."""

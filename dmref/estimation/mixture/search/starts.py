@@ -1,5 +1,6 @@
 """Fresh starts for EM. Each sorts the rows into clusters, and fits a component to each."""
 
+from collections.abc import Sequence
 from operator import mul
 
 from dmref.distributions.sampling.stream import Stream
@@ -32,32 +33,35 @@ def from_labels(em: EM, alphas: list[list[float]], labels: list[int]) -> Model:
     return Model([size / sum(sizes) for size in sizes], fitted)
 
 
-def k_means_labels(data: Data, size: int, stream: Stream) -> list[int]:
-    """The best of a few runs of k-means on the rows' shares, which large categories decide."""
-    points = [
-        {k: n / total for k, n in row.items()}
-        for row, total in zip(data.rows, data.totals, strict=True)
-    ]
-    return min(_lloyd(data, points, size, stream) for _ in range(LLOYD_RUNS))[1]
+def k_means_labels(data: Data, rows: Sequence[int], size: int, stream: Stream) -> list[int]:
+    """The best of a few runs of k-means on these rows' shares, which large categories decide."""
+    points = [{k: n / data.totals[i] for k, n in data.rows[i].items()} for i in rows]
+    frequencies = [data.frequencies[i] for i in rows]
+    runs = (_lloyd(points, frequencies, data.categories, size, stream) for _ in range(LLOYD_RUNS))
+    return min(runs)[1]
 
 
 def _lloyd(
-    data: Data, points: list[dict[int, float]], size: int, stream: Stream
+    points: list[dict[int, float]],
+    frequencies: list[int],
+    categories: int,
+    size: int,
+    stream: Stream,
 ) -> tuple[float, list[int]]:
     """Lloyd's method from random labels: the sum of the distances, and the labels."""
     labels = [stream.below(size) for _ in points]
     for _ in range(LLOYD_STEPS):
-        means, sizes = [[0.0] * data.categories for _ in range(size)], [0] * size
-        for label, frequency in zip(labels, data.frequencies, strict=True):
+        means, sizes = [[0.0] * categories for _ in range(size)], [0] * size
+        for label, frequency in zip(labels, frequencies, strict=True):
             sizes[label] += frequency
-        for point, label, frequency in zip(points, labels, data.frequencies, strict=True):
+        for point, label, frequency in zip(points, labels, frequencies, strict=True):
             for k, share in point.items():
                 means[label][k] += share * frequency / sizes[label]
         distances = list(zip(*(_distances(points, mean) for mean in means), strict=True))
         before, labels = labels, [row.index(min(row)) for row in distances]
         if labels == before:
             break
-    return sum(map(mul, map(min, distances), data.frequencies)), labels
+    return sum(map(mul, map(min, distances), frequencies)), labels
 
 
 def _distances(points: list[dict[int, float]], mean: list[float]) -> list[float]:

@@ -9,26 +9,31 @@ from functools import cache
 
 from dmref.distributions.sampling.stream import Stream
 from dmref.estimation.mixture.em.data import FOLDS, Data
-from dmref.estimation.mixture.em.methods import Smoothed
+from dmref.estimation.mixture.em.kernel import likeliest
+from dmref.estimation.mixture.em.methods import Smoothed, is_like_text
+from dmref.estimation.mixture.em.runs import Limits
 from dmref.estimation.mixture.em.step import EM
-from dmref.estimation.mixture.search.clustering import as_points, cluster_labels
-from dmref.estimation.mixture.search.starts import from_labels, pooled
+from dmref.estimation.mixture.search.attempts import Effort, Search
+from dmref.estimation.mixture.search.starts import from_labels
 
 MANTISSAS = (10, 15, 22, 33, 47, 68)  # six strengths in each decade
 GRID = [Fraction(m, 100) * 10**power for power in range(10) for m in MANTISSAS]
+PILOT_EFFORT = Effort(starts=2, moves=1)
 ENOUGH_CELLS = 10_000  # folds are held out until they have so many counts that are not 0
 LEAST_GAIN = 0.01  # a smaller gain in the held-out log-likelihood is no reason to go on
 
 
 class _Fold:
-    """A pilot fit to clusters of the kept rows, which can be redone at another strength."""
+    """A pilot fit to the kept rows, which can be redone at another strength."""
 
     def __init__(self, kept: Data, held: Data, components: int, method: Smoothed) -> None:
-        self.kept, self.judge, em = kept, EM(held, method), EM(kept, method)
-        alpha = pooled(em)
-        points, stream = as_points(kept, alpha), Stream(0, "pilot")
-        self.labels = cluster_labels(points, kept.categories, components, stream)
-        self.pilot = from_labels(em, [alpha] * components, self.labels)
+        self.kept, self.judge = kept, EM(held, method)
+        search = Search(kept, method, components, 0, Limits())
+        if is_like_text(kept):  # clusters alone sort text well, and EM on it is slow
+            self.pilot, self.labels = search.clustered(0, Stream(0, "pilot"))
+        else:
+            self.pilot = search.best(PILOT_EFFORT, lambda _: lambda _: None).model
+            self.labels = likeliest(kept, self.pilot)
 
     def held_out_loglik(self, method: Smoothed) -> float:
         em, model = EM(self.kept, method), self.pilot
