@@ -28,13 +28,19 @@ def test_every_operation_with_likely_causes_has_an_impostor():
     assert len({impostor.name for impostor in IMPOSTORS}) >= 25
 
 
+QUICKLY = {"cases": 0, "fail_fast": True}
+
+
 def assert_rejected(impostor, seed):
     target = {impostor.operation: impostor.function}
     # Only the subtlest sampler needs many draws.
     draws = 20_000 if impostor.name == "slightly_too_spread" else 4_000
-    report = dmref.check(target, regimes=impostor.regime, seed=seed, draws=draws, cases=3)
+    # A sampler's or a fitter's failure has its cause at once, and is slow to shrink.
+    effort = {"cases": 3} if impostor.operation in VALUE_OPERATIONS else QUICKLY
+    report = dmref.check(target, regimes=impostor.regime, seed=seed, draws=draws, **effort)
     assert report.failures and not report.ok, impostor.name
-    assert any(impostor.cause in finding.smallest.cause for finding in report.findings), report
+    shown = [finding.smallest for finding in report.findings] or report.failures
+    assert any(impostor.cause in failure.cause for failure in shown), report
     # Only two of them fail by raising; a slip in any other would otherwise pass for a catch.
     raises = impostor.name in ("divides_by_n", "flushes_to_zero")
     assert raises == any(failure.problem == "exception" for failure in report.failures), report
