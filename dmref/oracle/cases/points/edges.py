@@ -11,6 +11,7 @@ from dmref.oracle.cases.points.effort import Draft, Effort
 EVERY_SIZE = 70  # each number of categories, components or rows is asked, up to this one
 SHORT_ALPHAS = 20  # with more categories, alphas of few digits keep the truth cheap
 GAPS = [(1e-8, 1e-7), (1e-7, 1e-6), (1e-6, 1e-5), (1e-5, 1e-3)]  # that `isclose` may overlook
+EVEN_SPLITS = 175  # past where the middle binomial coefficient wraps, and where n! overflows
 OTHER_COUNTS = 7  # beside the count that is swept, so that it does not cancel against the total
 
 
@@ -21,6 +22,8 @@ def counts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
         others = min(OTHER_COUNTS, random.domain.largest_n - count)
         x = [count, *random.split(others, max(effort.size(random.between(2, 3)) - 1, 1))]
         yield _likely(random, x)
+        if effort.is_fine or count <= EVEN_SPLITS:
+            yield _likely(random, [count // 2, count - count // 2])
     for pair in effort.thinned(list(product(range(min(largest, 4) + 1), repeat=2))):
         yield _likely(random, list(pair))
 

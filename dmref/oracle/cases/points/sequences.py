@@ -19,7 +19,9 @@ def starts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """The points that are varied. Their alphas are short numbers, as a rounded key would be."""
     shapes = [(size, scale) for size in SIZES for scale in SCALES]
     if not effort.is_fine:
-        shapes = [(size, scale) for size, scale in shapes if size <= 3 or scale == 1]
+        shapes = [
+            (size, scale) for size, scale in shapes if size == 3 or (scale == 1 and size != 5)
+        ]
     for size, scale in shapes if effort.thinning == 1 else [(3, 1.0)]:
         size = effort.size(min(size, effort.usual_categories))
         alpha = [scale * random.between(2, 40) / 8 for _ in range(size)]
