@@ -1,6 +1,7 @@
 """Judge an implementation against the true values, and shrink each kind of failure.
 
-A target is a Python file, a module, or one of scipy, numpy, pyro, numpyro, pymc and extradistr.
+A target is a Python file, a module, or one of scipy, numpy, torch, pyro, numpyro, tfp, pymc, stan,
+extradistr, vgam, vglm, dirmult and dmn.
 It is judged on whichever of logpmf(x, alpha), var(alpha, n) and the other operations it defines.
 The exit status is 0 if it passes, and 1 if it fails or nothing was checked.
 
@@ -28,7 +29,7 @@ from dmref.oracle.cases.parameters import PARAMETERISATIONS
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
 from dmref.oracle.checking import Interrupted, check
 from dmref.oracle.reports.report import Report
-from dmref.oracle.reports.scorecard import scorecard
+from dmref.oracle.reports.scorecard import read_report, scorecard
 from dmref.oracle.running.setup import flags
 from dmref.oracle.settings import ARRAYS, CASES, DRAWS, OPTIONS, REQUIRABLE
 from dmref.oracle.targets.opening import TIMEOUT
@@ -46,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--exec", type=paths.Command, metavar="COMMAND", help="a program that speaks JSON lines")
     add("--require", choices=REQUIRABLE, help="the lowest grade to pass (close)")
     add("--dtype", choices=list(FORMATS), help="the format to judge in (float64)")
-    add("--quick", **SWITCH, help="few cases, for a slow target")
+    add("--quick", action=argparse.BooleanOptionalAction, help="few cases, for a slow target")
 
     add = parser.add_argument_group("what to check").add_argument
     optional = ", ".join(name for name in REGIMES if name not in DEFAULT_REGIMES)
@@ -69,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = results.add_mutually_exclusive_group().add_argument
     add("-v", "--verbose", action="store_true", help="every kind of failure")
     add("--json", action="store_true", help="the whole report, for programs")
-    add("--scorecard", action="store_true", help="Markdown on several targets; exit 0")
+    add("--scorecard", action="store_true", help="Markdown on targets or --json files; exit 0")
     _configure_rare(parser)
 
 
@@ -94,18 +95,22 @@ def run(arguments: argparse.Namespace) -> int:
     if len(targets) > 1 and (not arguments.scorecard or arguments.write_baseline):
         raise InvalidValueError("give one target; only --scorecard takes several")
     options = {name: value for name in PASSED_ON if (value := getattr(arguments, name)) is not None}
+    files = [name for name in targets if arguments.scorecard and str(name).endswith(".json")]
+    if files and arguments.write_baseline:
+        raise InvalidValueError("a baseline needs a target, and not a stored report")
+    stored = {name: read_report(name) for name in files}
     reports: list[Report] = []
     gc.set_threshold(100_000)  # the outcomes all stay alive, so collecting often is a waste
     try:
-        for target in targets:
+        for target in (name for name in targets if name not in stored):
             with Meter("starting") as meter:
                 report = check(target, command=arguments.exec, progress=meter.update, **options)
             reports.append(report)
     except Interrupted as stop:
         if stop.report is not None:
-            _show([*reports, stop.report], arguments, options)
+            _show([*reports, stop.report], stored, arguments, options)
         return KILLED + stop.signal
-    _show(reports, arguments, options)
+    _show(reports, stored, arguments, options)
     if arguments.write_baseline and reports[0].is_complete:
         reports[0].write_baseline(arguments.write_baseline)
         print(f"Wrote the baseline {arguments.write_baseline}", file=sys.stderr)
@@ -117,11 +122,17 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
-def _show(reports: list[Report], arguments: argparse.Namespace, options: dict[str, Any]) -> None:
+def _show(
+    reports: list[Report],
+    stored: dict[str, Any],
+    arguments: argparse.Namespace,
+    options: dict[str, Any],
+) -> None:
     if arguments.scorecard:
         given = flags({"exec": arguments.exec, **options})
         words = ["dmref", "check", *arguments.targets, *given, "--scorecard"]
-        print(scorecard(reports, shlex.join(words)), end="")
+        contents = [*stored.values(), *(report.as_dict() for report in reports)]
+        print(scorecard(contents, shlex.join(words)), end="")
     elif arguments.json:
         print(reports[0].to_json())
     else:

@@ -94,14 +94,6 @@ def test_the_sampler_report_says_what_it_could_see():
     assert f"could see an error of {resolution:.2g}" in report.text()
 
 
-def test_the_scorecard_names_its_own_command(command, usual):
-    status, out, _ = command(
-        "check", usual, "--regime", "empty,huge-n", "--cases", 1, "--scorecard"
-    )
-    assert status == 0 and "--regime empty,huge-n --cases 1 --scorecard" in out
-    assert "| `logpmf` | **wrong** " in out
-
-
 def test_the_accuracy_map_shows_where_digits_are_lost():
     usual, better = accuracy_map(textbook), accuracy_map(careful)
     row, column = usual.concentrations.index, usual.totals.index

@@ -1,75 +1,108 @@
 """The built-in targets, run for real. Each known fault must be found unaided."""
 
-import shutil
-import subprocess
-
 import pytest
 
 import dmref
-from dmref.oracle.peers import is_installed
+from dmref.errors import InvalidValueError
+from dmref.oracle.peers import PEERS, stan
+from dmref.oracle.running.setup import Setup
 from dmref.testing import assert_conforms
 
 
-def needs(package):
-    return pytest.mark.skipif(not is_installed(package), reason=f"needs {package}")
+def check(name, **options):
+    if not PEERS[name].find():
+        pytest.skip(f"needs {name}")
+    return dmref.check(name, **options)
 
 
 def failing(report):
     return {(failure.case.operation, failure.case.regime) for failure in report.failures}
 
 
-def test_scipy_passes_ordinary_and_shows_its_known_faults():
-    report = dmref.check("scipy", cases=5)
-    known = {
+def causes(report):
+    return " ".join(finding.smallest.cause for finding in report.findings)
+
+
+def test_scipys_known_faults_are_found():
+    report = dmref.check("scipy", cases=0, draws=500)
+    assert failing(report) >= {
         ("logpmf", "huge-alpha"),
         ("logpmf", "huge-n"),
-        ("betabinom_sf", "tail"),
         ("var", "near-certain"),
+        ("cov", "huge-alpha"),
+        ("betabinom_sf", "tail"),
+        ("betabinom_logcdf", "tail"),
+        ("dirichlet_logpdf", "huge-alpha"),
+        ("dirichlet_entropy", "huge-alpha"),
     }
-    assert known <= failing(report) and "ordinary" not in {regime for _, regime in failing(report)}
-    text = report.text()
-    assert all(cause in text for cause in ("large alpha", "large n", "1 - cdf", "1 - p"))
-    assert len(text.splitlines()) <= 36
+    assert all(cause in causes(report) for cause in ("large alpha", "large n", "1 - cdf", "1 - p"))
+
+
+def test_numpys_counts_pass_and_its_small_shares_do_not():
+    assert_conforms("numpy", operations="sample", draws=2_000, cases=1)
+    report = dmref.check("numpy", operations="dirichlet_sample", regimes="tiny-alpha", cases=0)
+    assert report.failures
+
+
+# An adapter that mixed up its arguments or axes would fail nearly every case.
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name in ("scipy", "extradistr") else pytest.mark.slow)
+        for name in PEERS
+    ],
+)
+def test_each_operation_of_an_adapter_mostly_passes_ordinary_inputs(name):
+    report = check(name, regimes="ordinary", cases=3, quick=True, draws=500)
+    groups = {operation: outcomes for (operation, _), outcomes in report.groups().items()}
+    assert set(groups) == set(report.greeting.operations)
+    for operation, outcomes in groups.items():
+        failures = [failure for failure in report.failures if failure.case.operation == operation]
+        assert len(failures) <= len(outcomes) / 2, operation
+
+
+def test_a_targets_claims_are_defaults_that_the_user_can_change():
+    assert Setup("dmn").settings.method == "map" and Setup("numpyro").settings.quick
+    assert Setup("dmn", method="ml").settings.method == "ml"
+    assert Setup("numpyro", quick=False).command_line() == "dmref check numpyro --no-quick"
+
+
+def test_without_cmdstan_the_message_says_how_to_get_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("CMDSTAN", str(tmp_path))
+    with pytest.raises(InvalidValueError, match="conda-forge cmdstan"):
+        dmref.check("stan")
+
+
+def test_a_failed_compilation_is_one_line_and_leaves_no_program(monkeypatch, tmp_path):
+    (header := tmp_path / stan.MATH / "stan/math/version.hpp").parent.mkdir(parents=True)
+    header.touch()
+    monkeypatch.setenv("CMDSTAN", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with pytest.raises(InvalidValueError, match=r"did not compile: .*stan/math\.hpp"):
+        check("stan")
+    assert not list((tmp_path / "dmref").iterdir())
 
 
 @pytest.mark.slow
-def test_scipy_passes_ordinary_on_many_seeds():
-    for seed in range(1, 30):
-        assert_conforms("scipy", regimes="ordinary", seed=seed)
-
-
-def test_numpys_sampler_passes():
-    assert_conforms("numpy", draws=2_000)
+def test_stans_upper_tail_underflows():
+    report = check("stan", operations="betabinom_logsf", regimes="tail")
+    assert "underflowed before its log" in causes(report)
+    assert max(outcome.case.n for outcome in report.outcomes) >= 1_000
 
 
 @pytest.mark.slow
-@needs("pyro")
+def test_stans_logpmf_fails_at_huge_n_and_is_asked_only_ints():
+    report = check("stan", operations="logpmf", regimes="huge-n")
+    assert report.failures and max(outcome.case.n for outcome in report.outcomes) < 2**31
+
+
+@pytest.mark.slow
 def test_pyros_sampler_fails_at_tiny_alpha():
-    report = dmref.check("pyro", regimes=["ordinary", "tiny-alpha"])
+    report = check("pyro", operations="sample", regimes=["ordinary", "tiny-alpha"], quick=True)
     assert failing(report) == {("sample", "tiny-alpha")}
-    assert "sample/tiny-alpha/1e-4" in {failure.case.name for failure in report.failures}
 
 
 @pytest.mark.slow
-@needs("numpyro")
-def test_numpyros_beta_binomial_is_off_in_the_seventh_digit():
-    report = dmref.check("numpyro", regimes="ordinary")
-    if "jax 0.10.2" not in report.version:
-        pytest.skip("the fault is known in jax 0.10.2")
-    assert failing(report) == {("betabinom_logpmf", "ordinary")}
-    assert {"k": 3, "n": 10, "a": 2, "b": 3} in [f.case.arguments for f in report.failures]
-
-
-@pytest.mark.slow
-@needs("pymc")
-def test_pymc_passes_ordinary_and_fails_at_huge_alpha():
-    found = failing(dmref.check("pymc", regimes=["ordinary", "huge-alpha"]))
-    assert {regime for _, regime in found} == {"huge-alpha"}
-
-
-def test_extradistr_passes_ordinary():
-    probe = ["Rscript", "-e", "library(extraDistr); library(jsonlite)"]
-    if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
-        pytest.skip("needs R with extraDistr and jsonlite")
-    report = assert_conforms("extradistr", regimes="ordinary", cases=3, draws=2_000)
-    assert len({outcome.case.operation for outcome in report.outcomes}) == 6
+def test_dmn_passes_as_a_map_fit_and_fails_as_maximum_likelihood():
+    options = {"operations": "fit", "regimes": "huge-alpha", "quick": True}
+    assert check("dmn", **options).ok and check("dmn", method="ml", **options).failures

@@ -1,38 +1,35 @@
-"""numpyro.distributions.DirichletMultinomial and BetaBinomial, in the dtype under test."""
+"""DirichletMultinomial, BetaBinomial and Dirichlet, from numpyro.distributions."""
 
-import os
 from typing import Any
 
 import jax
 import numpyro
-from numpyro.distributions import BetaBinomial, DirichletMultinomial
+from numpyro.distributions import BetaBinomial, Dirichlet, DirichletMultinomial
 
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE
+from dmref.oracle.peers.jax import BLOCK, array, compiled, in_blocks
 
 __version__ = f"{numpyro.__version__} on jax {jax.__version__}"
-DTYPE = os.environ.get(DTYPE_VARIABLE, "float64")
-numpyro.enable_x64(DTYPE == "float64")  # without this, JAX quietly works in float32
 
 
-def _array(value: Any) -> Any:
-    return jax.numpy.asarray(value, dtype=DTYPE)
+def _log_prob(x: Any, alpha: Any) -> Any:
+    return DirichletMultinomial(alpha, x.sum(-1)).log_prob(x)
 
 
-def logpmf(x: list[int], alpha: list[float]) -> Any:
-    return DirichletMultinomial(_array(alpha), sum(x)).log_prob(jax.numpy.asarray(x))
-
-
-def mean(alpha: list[float], n: int) -> Any:
-    return DirichletMultinomial(_array(alpha), n).mean
-
-
-def var(alpha: list[float], n: int) -> Any:
-    return DirichletMultinomial(_array(alpha), n).variance
+logpmf = logpmf_batch = compiled(_log_prob)
+score = compiled(jax.grad(_log_prob, argnums=1))
+mean = mean_batch = compiled(lambda alpha, n: DirichletMultinomial(alpha, n).mean)
+var = var_batch = compiled(lambda alpha, n: DirichletMultinomial(alpha, n).variance)
+betabinom_logpmf = compiled(lambda k, n, a, b: BetaBinomial(a, b, n).log_prob(k))
+betabinom_logpmf_batch = betabinom_logpmf
+dirichlet_logpdf = compiled(lambda p, alpha: Dirichlet(alpha).log_prob(p))
+dirichlet_entropy = compiled(lambda alpha: Dirichlet(alpha).entropy())
 
 
 def sample(alpha: list[float], n: int, size: int, seed: int) -> Any:
-    return DirichletMultinomial(_array(alpha), n).sample(jax.random.key(seed), (size,))
+    distribution = DirichletMultinomial(array(alpha), n)
+    return in_blocks(lambda key: distribution.sample(key, (BLOCK,)), size, seed)
 
 
-def betabinom_logpmf(k: int, n: int, a: float, b: float) -> Any:
-    return BetaBinomial(_array(a), _array(b), n).log_prob(k)
+def dirichlet_sample(alpha: list[float], size: int, seed: int) -> Any:
+    distribution = Dirichlet(array(alpha))
+    return in_blocks(lambda key: distribution.sample(key, (BLOCK,)), size, seed)

@@ -1,38 +1,45 @@
-"""pyro.distributions.DirichletMultinomial and BetaBinomial, on tensors of the dtype under test."""
+"""pyro.distributions.DirichletMultinomial and BetaBinomial. Pyro's Dirichlet is PyTorch's."""
 
-import os
 from typing import Any
 
 import pyro
 import torch
 from pyro.distributions import BetaBinomial, DirichletMultinomial
 
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE
+from dmref.oracle.peers.torch import tensor
 
 __version__ = f"{pyro.__version__} on torch {torch.__version__}"
-DTYPE = getattr(torch, os.environ.get(DTYPE_VARIABLE, "float64"))
 
 
-def _tensor(value: Any) -> Any:
-    return torch.tensor(value, dtype=DTYPE)
+def _log_prob(x: Any, alpha: Any) -> Any:
+    return DirichletMultinomial(alpha, x.sum(-1)).log_prob(x)
 
 
-def logpmf(x: list[int], alpha: list[float]) -> Any:
-    return DirichletMultinomial(_tensor(alpha), sum(x)).log_prob(_tensor(x))
+def logpmf(x: Any, alpha: Any) -> Any:
+    return _log_prob(tensor(x), tensor(alpha))
 
 
-def mean(alpha: list[float], n: int) -> Any:
-    return DirichletMultinomial(_tensor(alpha), n).mean
+def score(x: list[int], alpha: list[float]) -> Any:
+    variable = tensor(alpha).requires_grad_()
+    return torch.autograd.grad(_log_prob(tensor(x), variable), variable)
 
 
-def var(alpha: list[float], n: int) -> Any:
-    return DirichletMultinomial(_tensor(alpha), n).variance
+def mean(alpha: Any, n: Any) -> Any:
+    return DirichletMultinomial(tensor(alpha), tensor(n)).mean
+
+
+def var(alpha: Any, n: Any) -> Any:
+    return DirichletMultinomial(tensor(alpha), tensor(n)).variance
 
 
 def sample(alpha: list[float], n: int, size: int, seed: int) -> Any:
     pyro.set_rng_seed(seed)
-    return DirichletMultinomial(_tensor(alpha), n).sample((size,))
+    return DirichletMultinomial(tensor(alpha), n).sample((size,))
 
 
-def betabinom_logpmf(k: int, n: int, a: float, b: float) -> Any:
-    return BetaBinomial(_tensor(a), _tensor(b), _tensor(n)).log_prob(_tensor(k))
+def betabinom_logpmf(k: Any, n: Any, a: Any, b: Any) -> Any:
+    return BetaBinomial(tensor(a), tensor(b), tensor(n)).log_prob(tensor(k))
+
+
+logpmf_batch, mean_batch, var_batch = logpmf, mean, var
+betabinom_logpmf_batch = betabinom_logpmf

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy
 import scipy
 from scipy.stats import betabinom, dirichlet, dirichlet_multinomial
 
@@ -9,18 +10,23 @@ __version__ = scipy.__version__
 ARRAYS = "numpy"
 
 
-def logpmf(x: list[int], alpha: list[float]) -> Any:
-    return dirichlet_multinomial.logpmf(x, alpha, sum(x))
+def logpmf(x: Any, alpha: Any) -> Any:
+    return dirichlet_multinomial.logpmf(x, alpha, numpy.sum(x, axis=-1))
 
 
-def pmf(x: list[int], alpha: list[float]) -> Any:
-    return dirichlet_multinomial.pmf(x, alpha, sum(x))
+def pmf(x: Any, alpha: Any) -> Any:
+    return dirichlet_multinomial.pmf(x, alpha, numpy.sum(x, axis=-1))
 
 
-mean = dirichlet_multinomial.mean
-var = dirichlet_multinomial.var
+def dirichlet_sample(alpha: Any, size: int, seed: int) -> Any:
+    return dirichlet.rvs(alpha, size, numpy.random.default_rng(seed))
+
+
+logpmf_batch = logpmf
+mean = mean_batch = dirichlet_multinomial.mean
+var = var_batch = dirichlet_multinomial.var
 cov = dirichlet_multinomial.cov
-betabinom_logpmf = betabinom.logpmf
+betabinom_logpmf = betabinom_logpmf_batch = betabinom.logpmf
 betabinom_pmf = betabinom.pmf
 betabinom_cdf = betabinom.cdf
 betabinom_sf = betabinom.sf

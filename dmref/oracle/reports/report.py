@@ -10,6 +10,7 @@ from dmref.files import write_text
 from dmref.oracle.diagnosis.search import is_searched
 from dmref.oracle.grading.outcomes import Outcome, worst
 from dmref.oracle.reports.baselines import baseline_text
+from dmref.oracle.reports.regions import regions
 from dmref.oracle.reports.results import Results
 from dmref.oracle.reports.text import describe
 from dmref.oracle.targets.protocol import plain
@@ -36,6 +37,7 @@ class Report(Results):
             **FORMAT,
             "target": self.target,
             "target_version": self.version,
+            "command": self.command_line,
             "settings": self.options,
             "ok": self.ok,
             "checked": len(self.outcomes),
@@ -49,6 +51,7 @@ class Report(Results):
             "fixed": [outcome.case.name for outcome in self.fixed],
             "thresholds": [threshold.as_dict() for threshold in self.thresholds],
             "coverage": self.coverage.as_dict(),
+            "regions": regions(self),
             "limits": self.greeting.limits,
             "arrays": self.greeting.arrays,
             "misspelt": self.greeting.misspelt,

@@ -31,6 +31,7 @@ class Results:
     unanswerable: int  # the user's own inputs that have no true answer in the format
     searched: int  # cases that the search tried
     stopped: str  # why the check ended early, if it did
+    command_line: str  # the command that asks the same cases again, if there is one
     to_accept: str  # the command or call that writes a baseline of this check
 
     @property

@@ -123,5 +123,6 @@ class _Run:
             unanswerable=self.unanswerable,
             searched=self.searched,
             stopped=stopped,
+            command_line=self.setup.command_line(),
             to_accept=self.setup.to_accept(),
         )

@@ -9,6 +9,7 @@ from typing import Any
 
 from dmref.errors import InvalidTypeError, InvalidValueError, TooLargeError
 from dmref.estimation.mixture.em.methods import checked_method
+from dmref.oracle import peers
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.regimes import chosen
 from dmref.oracle.diagnosis.judge import Judge
@@ -42,7 +43,9 @@ class Setup:
         self.timeout = TIMEOUT if timeout is None else positive(timeout, "timeout", MAX_SECONDS)
         self.baseline = Baseline() if baseline is None else Baseline.read(baseline)
         self.given = {name: value for name, value in options.items() if value is not None}
-        options = self.baseline.defaults() | self.given
+        peer = peers.named(target)
+        self._claims = dict(peer.options) if peer else {}
+        options = (self._claims if baseline is None else {}) | self.baseline.defaults() | self.given
         own = {name: options.pop(name, None) for name in ("inputs", "data")}
         if any(source is not None for source in own.values()):
             options.setdefault("regimes", [])  # the user's own cases alone
@@ -112,10 +115,16 @@ class Setup:
         """The command or call that writes the baseline again, with all that this check finds."""
         if self.is_live:
             return f"report.write_baseline({self.baseline.path!r})"
-        defaults = Settings.from_options({}).as_dict()
+        return f"{self.command_line()} --write-baseline {shlex.quote(self.baseline.path)}"
+
+    def command_line(self) -> str:
+        """The command that asks the same cases again. A live object has none."""
+        if self.is_live:
+            return ""
+        defaults = Settings.from_options(self._claims).as_dict()
         options = self.options | {"arrays": self.given.get("arrays")}
         unusual = {name: value for name, value in options.items() if value != defaults.get(name)}
-        words = flags({"exec": self.command, **unusual, "write_baseline": self.baseline.path})
+        words = flags({"exec": self.command, **unusual})
         target = [] if self.command else [os.fspath(self.target)]
         return shlex.join(["dmref", "check", *target, *words])
 
@@ -129,8 +138,8 @@ def flags(options: Mapping[str, Any]) -> list[str]:
     words = []
     for name, value in options.items():
         flag = FLAGS.get(name, f"--{name.replace('_', '-')}")
-        if value is True:
-            words.append(flag)
+        if isinstance(value, bool):
+            words.append(flag if value else flag.replace("--", "--no-"))
         elif value is not None and value != []:
             words += [flag, ",".join(value) if isinstance(value, list) else str(value)]
     return words

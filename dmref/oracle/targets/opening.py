@@ -50,9 +50,10 @@ def open_target(
         name = getattr(target, "__name__", type(target).__name__)
         state = State(functions.operations.values())
         return Target(name, partial(Live, functions), seconds, snippets.for_object, state=state)
-    source = source_of(target)
-    if source.endswith(".R"):
-        words = ["Rscript", source]
+    peer = peers.named(target)
+    source = peer.start() if peer else _source_of(os.fspath(target))
+    if isinstance(source, list):
+        words = source
         snippet = partial(snippets.for_command, shlex.join(words), assignments)
     else:
         worker = [sys.executable, "-P", "-m", "dmref.oracle.targets.worker"]
@@ -60,18 +61,17 @@ def open_target(
         variables["PYTHONPATH"] = os.pathsep.join([*sys.path, os.getcwd()])
         snippet = partial(snippets.for_python, source, assignments)
     connect = partial(Process, words, variables)
+    is_users = isinstance(source, list) and not peer
+    limits = peer.limits if peer else None
     return Target(
-        os.fspath(target), connect, seconds, snippet, is_users_program=source.endswith(".R")
+        os.fspath(target), connect, seconds, snippet, is_users_program=is_users, limits=limits
     )
 
 
-def source_of(target: str | os.PathLike[str]) -> str:
-    """The file or the module that a name stands for."""
-    name = os.fspath(target)
-    if isinstance(target, str) and name in peers.PEERS:
-        return peers.locate(name)
+def _source_of(name: str) -> peers.Start:
+    """The Python file or module of that name, or the command that runs an R script."""
     if Path(name).is_file() or _is_module_name(name):
-        return name
+        return ["Rscript", name] if name.endswith(".R") else name
     known = ", ".join(peers.PEERS)
     raise InvalidValueError(f"{quote(name)} is no file, module or built-in target ({known})")
 

@@ -41,11 +41,13 @@ class Target:
         *,
         state: State | None = None,  # of a live object, before its first call
         is_users_program: bool = False,  # whether the user's code, not dmref's, reads requests
+        limits: Mapping[str, float] | None = None,  # to replace those of its greeting
     ) -> None:
         self.name, self.snippet = one_line(name), snippet
         self.stops = 0  # after a hang, a crash or a line that is no reply
         self._connect, self.seconds, self._state = connect, seconds, state
         self._depth = None if is_users_program else PIPELINE_DEPTH  # None until it is known
+        self._stated = {"limits": dict(limits)} if limits else {}
         self._channel: Process | Live | None = None
         self._waiting: deque[Request] = deque()
         self._sent = 0  # how many of the waiting requests the target has been sent
@@ -161,7 +163,7 @@ class Target:
         self._channel = channel = self._connect()
         self._sent = 1  # the greeting is due
         greeting = channel.receive(None, max(min(self.seconds.values()), 1) * START_FACTOR)
-        self.greeting, self._sent = Greeting.read(greeting, self.seconds), 0
+        self.greeting, self._sent = Greeting.read(greeting | self._stated, self.seconds), 0
         return channel
 
     def _stop(self) -> None:
