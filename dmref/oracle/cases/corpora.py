@@ -5,6 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from dmref.distributions import DirichletMixture
+from dmref.distributions.count_vectors import dense
 from dmref.distributions.sampling.stream import Stream
 from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.cases.case import Case
@@ -34,7 +35,7 @@ class Recipe(NamedTuple):
         )
 
 
-def _falling(categories: int, first: float) -> list[float]:
+def _zipf(categories: int, first: float) -> list[float]:
     """Alphas that follow Zipf's law, in an order that is not that of their sizes."""
     return [first / (1 + k * 7 % categories) for k in range(categories)]
 
@@ -45,7 +46,7 @@ def _used(rows: Rows) -> Rows:
 
 
 def _constant_first(rows: Rows) -> Rows:
-    """A share with no variance, by which a start from moments may divide."""
+    """The rows with a constant first share. A start from moments may divide by its variance."""
     return [[sum(row), *row] for row in rows]
 
 
@@ -74,7 +75,9 @@ def _proportional(rows: Rows) -> Rows:
 
 
 def _vertices(rows: Rows) -> Rows:
-    return _used([[sum(row) * (k == row.index(max(row))) for k in range(len(row))] for row in rows])
+    """The rows with all their draws moved to their largest category."""
+    moved = [list(dense({row.index(max(row)): sum(row)}, len(row))) for row in rows]
+    return _used(moved)
 
 
 def _empty_ends(rows: Rows) -> Rows:
@@ -83,7 +86,7 @@ def _empty_ends(rows: Rows) -> Rows:
 
 _APART = [[6, 3, 0.25, 0.25, 0.25, 0.25], [0.25, 0.25, 6, 3, 0.25, 0.25], [0.25] * 4 + [6, 3]]
 _TWO = [[8, 3, 0.5, 0.5], [0.5, 0.5, 3, 8]]
-_TOPICS = [_falling(150, 12), _falling(150, 12)[::-1]]
+_TOPICS = [_zipf(150, 12), _zipf(150, 12)[::-1]]
 _NINE = [[12 if k == m else 0.3 for k in range(11)] for m in range(9)]
 
 # fmt: off
@@ -113,7 +116,7 @@ RECIPES = {
         Recipe("ordinary", "repeated-rows", 500, (3, 4), [[1, 0.5]]),
         Recipe("ordinary", "two-rows", 2, (50, 60), [[1, 2, 1, 2, 1, 2, 1]], edit=_used),
         Recipe("ordinary", "seven-rows", 7, (30, 60), [[1, 2, 1]]),
-        Recipe("ordinary", "square", 9, (40, 60), [_falling(9, 6)], edit=_used),
+        Recipe("ordinary", "square", 9, (40, 60), [_zipf(9, 6)], edit=_used),
         Recipe("ordinary", "equal-alphas", 33, (10, 60), [[1] * 17]),
         Recipe("moderate", "tens", 129, (50, 300), [[12, 40, 25]]),
         Recipe("moderate", "wide-totals", 65, (1, 4_000), [[2, 0.7, 4]]),
@@ -129,9 +132,9 @@ RECIPES = {
         Recipe("huge-alpha", "proportional-rows", 8, (1, 6), [[3e4, 6e4]], edit=_proportional),
         Recipe("huge-n", "5e4", 40, (20_000, 90_000), [[0.3, 8, 2]]),
         Recipe("huge-n", "3e9-in-all", 40, (9 * 10**5, 10**6), [[6, 2]], edit=_repeated),
-        Recipe("many-categories", "microbiome", 70, (200, 2_000), [_falling(130, 5)], edit=_used),
-        Recipe("many-categories", "words", 100, (40, 200), [_falling(400, 12)], edit=_used),
-        Recipe("many-categories", "more-words", 25, (300, 600), [_falling(1_500, 100)], edit=_used),
+        Recipe("many-categories", "microbiome", 70, (200, 2_000), [_zipf(130, 5)], edit=_used),
+        Recipe("many-categories", "words", 100, (40, 200), [_zipf(400, 12)], edit=_used),
+        Recipe("many-categories", "more-words", 25, (300, 600), [_zipf(1_500, 100)], edit=_used),
         Recipe("near-certain", "99.5%", 200, (30, 60), [[0.05, 20, 0.05]]),
         Recipe("mixed-scale", "seen-once", 300, (20, 60), [[0.5, 1]], edit=_seen_once),
         Recipe("mixed-scale", "0.01", 120, (300, 1_000), [[60, 0.01, 1]]),

@@ -40,7 +40,7 @@ def _shape(random: RandomInputs, draft: Draft) -> tuple[int, int]:
 
 
 def _most_draws(random: RandomInputs, draft: Draft) -> int:
-    """Over all rows and components.
+    """A limit on the draws, summed over all rows and components.
 
     A target with a low limit on n may work in fractions, which each draw makes longer.
     """

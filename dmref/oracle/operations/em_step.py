@@ -34,13 +34,13 @@ def _step(rows: Any, weights: Any, alphas: Any, digits: int = DIGITS, **claim: A
 @dataclass(frozen=True, eq=False)
 class EMStep(ValueOperation):
     def expected(self, case: Case, settings: Settings, convention: int = 0) -> Answer | None:
-        def to(digits: int) -> Answer | None:
+        def answer_to(digits: int) -> Answer | None:
             truth = partial(_step, digits=digits, method=settings.method, prior=settings.prior)
             return ValueOperation.expected(replace(self, truth=truth), case, settings, convention)
 
         try:
-            if (answer := to(DIGITS)) and _is_near_a_tie(answer):
-                answer = to(NEAR_A_TIE)
+            if (answer := answer_to(DIGITS)) and _is_near_a_tie(answer):
+                answer = answer_to(NEAR_A_TIE)
         except TooLargeError:  # a parameter is too small to write down
             return None
         if answer is None or (case.regime in REGIMES and _empties_a_component(case, answer)):
@@ -57,7 +57,7 @@ def _is_near_a_tie(answer: Answer) -> bool:
 
 
 def _empties_a_component(case: Case, answer: Answer) -> bool:
-    """Whether one is left with next to no draws, so that its alphas are 0/0 in floats."""
+    """Whether a component is left with almost no draws, so that its alphas are 0/0 in floats."""
     rows, weights = case.arguments["rows"], case.arguments["weights"]
     empty = sum(not any(row) for row in rows)
     least = max(math.sqrt(answer.standard.dtype.smallest_normal), 1e-12)
@@ -68,7 +68,7 @@ def _empties_a_component(case: Case, answer: Answer) -> bool:
 
 
 def _sensitivities(case: Case, answer: Answer) -> list[Decimal]:
-    """A bound, since each row's responsibilities are rounded by themselves.
+    """A bound on each result's sensitivity, as each row's responsibilities are rounded alone.
 
     Relative to its size, a responsibility moves by at most twice the most that a component's
     weighted probability does. A new alpha is a ratio of two sums of them, whose other factors

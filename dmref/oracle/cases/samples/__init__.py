@@ -36,9 +36,9 @@ _NAMED_CASES = [
 
 
 def sampler_cases(operation: str, regime: str, settings: Settings) -> Iterator[Case]:
-    domain, counts = settings.domain, operation == "sample"
-    named = _named(regime, settings) if counts else ()
-    for released, found in (True, named), (False, _drawn(regime, counts, settings)):
+    domain, draws_counts = settings.domain, operation == "sample"
+    named = _named(regime, settings) if draws_counts else ()
+    for released, found in (True, named), (False, _drawn(regime, draws_counts, settings)):
         for label, arguments in found:
             arguments["alpha"] = in_format(arguments["alpha"], domain.dtype)
             if not Case(operation, regime, label, arguments).is_within(domain):
@@ -57,18 +57,25 @@ def _named(regime: str, settings: Settings) -> Iterator[tuple[str, Arguments]]:
             yield label, {"alpha": alpha, "n": n, "size": size, "seed": seed}
 
 
-def _drawn(regime: str, counts: bool, settings: Settings) -> Iterator[tuple[str, Arguments]]:
-    """For a sampler of counts, or else of shares."""
+def _drawn(regime: str, draws_counts: bool, settings: Settings) -> Iterator[tuple[str, Arguments]]:
+    """The labels and arguments of the planned cases, for a sampler of counts or else of shares."""
     for index, plan in enumerate(PLANS.get(regime, ())):
         wanted = plan.quick or is_asked(index, settings)
-        if wanted and (counts or not plan.counts_only) and plan.is_within(settings.domain, counts):
+        if (
+            wanted
+            and (draws_counts or not plan.counts_only)
+            and plan.is_within(settings.domain, draws_counts)
+        ):
             stream = Stream(settings.seed, "sampler", regime, plan.name)
-            arguments = _arguments(plan, stream, counts, settings)
-            for step, each in enumerate(_sequence(arguments) if plan.sequence else [arguments]):
-                yield f"seed{settings.seed}-{plan.name}" + f"-{step}" * plan.sequence, each
+            arguments = _arguments(plan, stream, draws_counts, settings)
+            label = f"seed{settings.seed}-{plan.name}"
+            if plan.sequence:
+                yield from ((f"{label}-{i}", each) for i, each in enumerate(_sequence(arguments)))
+            else:
+                yield label, arguments
 
 
-def _arguments(plan: Plan, stream: Stream, counts: bool, settings: Settings) -> Arguments:
+def _arguments(plan: Plan, stream: Stream, draws_counts: bool, settings: Settings) -> Arguments:
     domain = settings.domain
     values = [_alpha(value, stream, domain) for value in plan.alphas]
     categories = min(plan.categories or len(values), domain.max_categories)
@@ -76,15 +83,15 @@ def _arguments(plan: Plan, stream: Stream, counts: bool, settings: Settings) -> 
     if plan.categories:
         stream.shuffle(alpha)
     seed = 2 + stream.below(SEEDS - 3) if plan.seed is None else plan.seed
-    n = {"n": min(plan.n, domain.largest_n)} if counts else {}
+    n = {"n": min(plan.n, domain.largest_n)} if draws_counts else {}
     # A share takes several times as long as a count to write and read.
-    draws = plan.draws * settings.draws // DRAWS // (1 if counts else 2)
+    draws = plan.draws * settings.draws // DRAWS // (1 if draws_counts else 2)
     size = max(draws // 2, min(plan.draws // 2, 80)) if plan.size is None else plan.size
     return {"alpha": alpha, **n, "size": size, "seed": seed}
 
 
 def _alpha(value: float | str, stream: Stream, domain: Domain) -> float:
-    """A text stands for just that number, and a float for one within a fifth of it."""
+    """The alpha for a plan's value: a text as it is, and for a float a random one within 20%."""
     alpha = float(value) if isinstance(value, str) else value * (800 + stream.below(401)) / 1_000
     if 0.01 <= alpha <= 1_000:  # the user's limits should not cost the cases about other things
         alpha = min(max(alpha, domain.min_alpha or 0), domain.largest_alpha)
@@ -92,7 +99,7 @@ def _alpha(value: float | str, stream: Stream, domain: Domain) -> float:
 
 
 def _sequence(first: Arguments) -> Iterator[Arguments]:
-    """Each call differs from the last in one thing, which a cache may leave out of its key."""
+    """Calls that each differ from the last in one thing, which a cache's key may leave out."""
     arguments = first
     alpha, middle = first["alpha"], len(first["alpha"]) // 2
     changes = [

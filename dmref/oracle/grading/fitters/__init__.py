@@ -1,4 +1,4 @@
-"""Judging a fitter by its claim and not its path: its parameters are scored again, exactly.
+"""Judging a fitter by its result and not its steps: its parameters are scored again, exactly.
 
 Each failure comes with a witness: parameters with a higher objective, or the next step.
 """
@@ -31,7 +31,7 @@ GAP = 0.01  # nats; what it costs to miss the maximum by a seventh of a standard
 RELATIVE_GAP = 1e-6  # fitters stop on a relative change, which is more nats on more data
 SEEDS = 10
 FEW_COMPONENTS = 3
-RUNAWAY = 1e6
+HUGE_CONCENTRATION = 1e6
 # Where there is no finite maximum, an error that says so is a right answer too.
 REFUSAL = re.compile("maximum|boundary|converge|dispers|identif|multinomial", re.IGNORECASE)
 
@@ -59,12 +59,12 @@ class MixtureFitter(Fitter):
 
 
 def judge_fit(case: Case, target: Target, settings: Settings) -> Outcome | None:
-    """None if the data ask more of a fitter than its method or the regime does."""
+    """The outcome of `fit`, or None if the data ask more than its method or the regime does."""
     if (claim := _claim(case, settings)) is None:
         return None
     best = fit(claim.counts, prior=claim.method.prior)
     if best.boundary:
-        fair = claim.is_maximum and not case.released and _reaches(settings, best)
+        fair = claim.is_maximum and not case.released and _may_approach(settings, best)
         return _on_boundary(case, target, settings, claim, best) if fair else None
     model = model_in(target.call("fit", case.arguments), case, settings)
     if not claim.is_maximum:
@@ -75,12 +75,19 @@ def judge_fit(case: Case, target: Target, settings: Settings) -> Outcome | None:
         return Outcome(case, Grade.PASSED)
     [given] = model.alphas
     detail = f"gave {_shown(given)}, {gap:.3g} nats below the maximum at {_shown(alpha)}"
-    cause = "the concentration ran off towards the multinomial" if given.total > RUNAWAY else ""
+    cause = (
+        "the concentration ran off towards the multinomial"
+        if given.total > HUGE_CONCENTRATION
+        else ""
+    )
     return Outcome(case, Grade.WRONG, "suboptimal", detail, cause, relative_error=gap)
 
 
 def judge_mixture(case: Case, target: Target, settings: Settings) -> Outcome | None:
-    """Every answer must be stationary. On separated data, one must also match the source."""
+    """The outcome of `fit_mixture`.
+
+    Every answer must be stationary. On separated data, one must also be as good as the source.
+    """
     if (claim := _claim(case, settings)) is None:
         return None
     gaps = []
@@ -98,29 +105,34 @@ def judge_mixture(case: Case, target: Target, settings: Settings) -> Outcome | N
             return Outcome(case, Grade.PASSED)
         goal = claim.objective(case.source)
         gaps.append(goal - claim.objective(model))
-        if gaps[-1] <= _allowance(goal, settings) or _finds_most(model, case.source, claim):
+        if gaps[-1] <= _allowance(goal, settings) or _finds_most_components(
+            model, case.source, claim
+        ):
             return Outcome(case, Grade.PASSED)
     gap = min(gaps)
     detail = f"is at best {gap:.3g} nats below the parameters that made the data, on {SEEDS} seeds"
     return Outcome(case, Grade.WRONG, "suboptimal", detail, relative_error=gap)
 
 
-def _finds_most(model: DirichletMixture, source: DirichletMixture, claim: Claim) -> bool:
-    """Among many components, a local optimum may join some. But none may be a copy or unused."""
+def _finds_most_components(model: DirichletMixture, source: DirichletMixture, claim: Claim) -> bool:
+    """Whether most of many components are found, and none is a copy or unused.
+
+    That is enough, since among many components a local optimum may join some.
+    """
     used = {alpha for weight, alpha in zip(model.weights, model.alphas, strict=True) if weight}
     many = FEW_COMPONENTS < len(used) == len(source.weights)
     return many and 2 * claim.components_found(model, source) > len(used)
 
 
 def _claim(case: Case, settings: Settings) -> Claim | None:
-    """None if a category is never used, which is asked only in its own regime or by the user."""
+    """The fitter's claim, or None if a category is never used and the regime does not ask that."""
     rows = case.arguments["rows"]
     if case.regime in DEFAULT_REGIMES and not all(map(any, zip(*rows, strict=True))):
         return None
     return Claim(rows, checked_method(settings.method, settings.prior, None))
 
 
-def _reaches(settings: Settings, best: Fit) -> bool:
+def _may_approach(settings: Settings, best: Fit) -> bool:
     """Whether the user's limits on alpha let a fitter go towards this boundary."""
     limits = {"multinomial": settings.domain.max_alpha, "vertices": settings.domain.min_alpha}
     return limits.get(str(best.boundary)) is None
@@ -163,10 +175,11 @@ def _unconverged(
 
 
 def _allowance(objective: float, settings: Settings) -> float:
-    """The gap, and what a narrow format cannot see of the objective."""
+    """The nats by which a fitter may fall short, including what a narrow format cannot see."""
     unseen = STABLE_MULTIPLE * float(settings.domain.dtype.unit_roundoff)
     return GAP + (RELATIVE_GAP + unseen) * abs(objective)
 
 
 def _shown(alpha: Sequence[Any]) -> str:
-    return f"[{', '.join(f'{float(a):.4g}' for a in alpha[:4])}{', ...' * (len(alpha) > 4)}]"
+    shown = ", ".join(f"{float(a):.4g}" for a in alpha[:4])
+    return f"[{shown}, ...]" if len(alpha) > 4 else f"[{shown}]"

@@ -19,12 +19,12 @@ _NEAR_LIMITS: dict[str, dict[float, float]] = {
 
 
 def model_in(answer: Any, case: Case, settings: Settings) -> DirichletMixture:
-    """`fit` gives no weights, and its model has one component."""
+    """The model in an answer. That of `fit` has one component, and no weights are given."""
     components, categories = case.arguments.get("components", 1), len(case.arguments["rows"][0])
-    weights = ["weights"] * ("components" in case.arguments)
+    weights = components if "components" in case.arguments else 0  # how many are given
     vectors, *sizes = renamed(["alphas"], settings.parameters)
-    flat = iter(numbers(answer, components * (len(weights) + categories + len(sizes))))
-    given: dict[str, Any] = {"weights": list(islice(flat, components)) if weights else [1.0]}
+    flat = iter(numbers(answer, weights + components * (categories + len(sizes))))
+    given: dict[str, Any] = {"weights": list(islice(flat, weights)) or [1.0]}
     given[vectors] = [list(islice(flat, categories)) for _ in range(components)]
     for name in sizes:
         given[name] = [_NEAR_LIMITS[name].get(size, size) for size in flat]

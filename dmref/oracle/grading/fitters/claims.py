@@ -16,8 +16,8 @@ from dmref.estimation.mixture import em_step, score
 from dmref.estimation.mixture.em.methods import Method, background
 
 DIGITS = 17  # of a step. It is only a witness, and an objective is exact at the rounded parameters
-MOST = 2 / 3
-STRENGTHS = 1e-6, 1e12
+FOUND_SHARE = 2 / 3  # a true component is found if one fitted component has so much of its rows
+STRENGTHS = 1e-6, 1e12  # the least and the greatest
 
 
 class Claim:
@@ -53,7 +53,7 @@ class Claim:
     def components_found(self, model: DirichletMixture, source: DirichletMixture) -> int:
         """How many of the model's components have most of the rows of some true component."""
         true, fitted = self._responsibilities(source), self._responsibilities(model)
-        return sum(any(sum(map(mul, t, r)) > MOST * sum(t) for t in true) for r in fitted)
+        return sum(any(sum(map(mul, t, r)) > FOUND_SHARE * sum(t) for t in true) for r in fitted)
 
     def _responsibilities(self, model: DirichletMixture) -> list[list[float]]:
         """For each component, its responsibility for each row."""
@@ -75,13 +75,15 @@ class Claim:
         This solves those equations by least squares, each weighted by 1 / mu_k.
         """
         plain = em_step(model, self.counts, "ml", digits=DIGITS)
-        above = below = 0.0
+        numerator = denominator = 0.0
         for alpha, unsmoothed, rate in zip(model.alphas, plain.alphas, rates, strict=True):
             for a, next_a, g in zip(alpha, unsmoothed, self._background, strict=True):
                 if rate and (mu := float(a / alpha.total)):
-                    above += (mu - g) * rate * (float(next_a) - mu * float(unsmoothed.total)) / mu
-                    below += (mu - g) ** 2 / mu
-        return min(max(above / below if below else 0, STRENGTHS[0]), STRENGTHS[1])
+                    numerator += (
+                        (mu - g) * rate * (float(next_a) - mu * float(unsmoothed.total)) / mu
+                    )
+                    denominator += (mu - g) ** 2 / mu
+        return min(max(numerator / denominator if denominator else 0, STRENGTHS[0]), STRENGTHS[1])
 
     @cached_property
     def _background(self) -> list[float]:
@@ -91,5 +93,5 @@ class Claim:
 
 
 def _hellinger(before: Sequence[Fraction], after: Sequence[Fraction]) -> float:
-    """Scaled to agree with the Kullback-Leibler divergence of Poisson means that are near."""
+    """The squared Hellinger distance, scaled to agree with the KL divergence of near Poissons."""
     return 2 * sum((math.sqrt(a) - math.sqrt(b)) ** 2 for a, b in zip(before, after, strict=True))

@@ -16,19 +16,21 @@ from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome, unanswered
 from dmref.oracle.grading.samplers.evidence import FALSE_ALARMS
 from dmref.oracle.grading.samplers.laws import CountLaw, Law, Row, ShareLaw
-from dmref.oracle.grading.samplers.pace import Work, affordable
+from dmref.oracle.grading.samplers.pace import Work, within_time
 from dmref.oracle.grading.samplers.verdict import underflow, verdict
 from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 
-FEWEST_DRAWS = 160  # a case that asks for fewer is put with more seeds, unless it has many cells
+FEWEST_DRAWS = (
+    160  # a case that asks for fewer is repeated with more seeds, unless it has many cells
+)
 ENOUGH_CELLS = 50_000
 SLOW = "slow"  # the problem of a case that passed, but had to be made smaller
 
 
 class Sampler(Operation):
-    """`sample` if it has an n, and otherwise `dirichlet_sample`."""
+    """The operation `sample` if it takes an n, and otherwise `dirichlet_sample`."""
 
     def cases(self, regime: str, settings: Settings) -> Iterator[Case]:
         return sampler_cases(self.name, regime, settings)
@@ -78,7 +80,7 @@ def _judge(case: Case, target: Target, dtype: BinaryFormat) -> Outcome:
 
 
 def _judge_no_draws(case: Case, target: Target) -> Outcome:
-    """A sampler may refuse a size of 0, but not draw."""
+    """The outcome at a size of 0, which a sampler may refuse, but must not answer with draws."""
     try:
         numbers(target.call(case.operation, case.arguments), 0)
     except NoAnswer as refusal:
@@ -88,13 +90,13 @@ def _judge_no_draws(case: Case, target: Target) -> Outcome:
 
 
 def _seeds(case: Case) -> list[int]:
-    """The case's own, its neighbour, one that differs only in a high bit, and random ones."""
+    """The seeds to ask with: the case's own, the next, one with a high bit flipped, and others."""
     seed, size = case.arguments["seed"], case.arguments["size"]
     if case.released:
         return [seed]
     draws = min(FEWEST_DRAWS, ENOUGH_CELLS // len(case.alphas))
     # Many generators cannot start from 0, and take it for 1.
-    seeds = dict.fromkeys([seed, (seed or 1) + 1, seed ^ SEEDS // 2])
+    seeds = dict.fromkeys([seed, (seed or 1) + 1, seed ^ (SEEDS // 2)])
     calls, stream = max(math.ceil(draws / size), 2), Stream(seed, "seeds")
     while len(seeds) < calls:
         seeds[2 + stream.below(SEEDS - 2)] = None
@@ -102,6 +104,8 @@ def _seeds(case: Case) -> list[int]:
 
 
 def _paced(case: Case, calls: int, target: Target, dtype: BinaryFormat) -> Case:
+    """The case, made smaller if the sampler is too slow for it."""
+
     def resized(work: Work) -> Case:
         return _with(case, size=work.size, **({"n": work.n} if "n" in case.arguments else {}))
 
@@ -109,7 +113,7 @@ def _paced(case: Case, calls: int, target: Target, dtype: BinaryFormat) -> Case:
         _answer(resized(work), target)
 
     work = Work(case.arguments.get("n", 1), case.arguments["size"])
-    return resized(affordable(work, len(case.alphas), calls, ask, target.seconds[case.operation]))
+    return resized(within_time(work, len(case.alphas), calls, ask, target.seconds[case.operation]))
 
 
 def _with(case: Case, **changes: int) -> Case:
@@ -131,13 +135,17 @@ def _answer(case: Case, target: Target) -> list[float]:
 
 
 def _rows(case: Case, target: Target, law: Law) -> list[Row]:
-    rows = list(zip(*[iter(_answer(case, target))] * len(law.alpha), strict=True))
+    """The draws of one call. An impossible one is a _Failure."""
+    flat, width = _answer(case, target), len(law.alpha)
+    rows = [tuple(flat[start : start + width]) for start in range(0, len(flat), width)]
     unused = [k for k, a in enumerate(law.alpha) if not a]
     for row in dict.fromkeys(rows):
         stray = unused and max(row[k] for k in unused) > law.dtype.smallest_normal
         if stray or not law.is_possible(row):
-            shown = ", ".join(f"{number:.16g}" for number in row[:8]) + ", ..." * (len(row) > 8)
-            detail = f"drew [{shown}], which are not {law.description}"
-            detail += ", with 0 where alpha is 0" * bool(unused)
+            shown = ", ".join(f"{number:.16g}" for number in row[:8])
+            more = ", ..." if len(row) > 8 else ""
+            detail = f"drew [{shown}{more}], which are not {law.description}"
+            if unused:
+                detail += ", with 0 where alpha is 0"
             raise _Failure(Outcome(case, Grade.WRONG, "impossible", detail, underflow(law)))
     return rows

@@ -31,7 +31,7 @@ class Chance(NamedTuple):
 
 
 def exactly(probability: Real | float) -> Chance:
-    """With room for its rounding to a float."""
+    """The `Chance` of a known probability, with room for its rounding to a float."""
     return Chance(float(probability), float(probability)).widened(2**-53)
 
 

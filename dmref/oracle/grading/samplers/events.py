@@ -20,14 +20,14 @@ FEW_ALPHAS = 8  # the chances of each distinct alpha take time
 
 
 class Draws:
-    """A sample, and the law that it should obey in the categories that are watched."""
+    """A sample, and the law that it should obey in the categories that are tested."""
 
-    def __init__(self, rows: list[Row], law: Law, watched: Sequence[int]) -> None:
-        self.rows, self.law, self.watched = rows, law, watched
+    def __init__(self, rows: list[Row], law: Law, tested: Sequence[int]) -> None:
+        self.rows, self.law, self.tested = rows, law, tested
         self.columns = list(zip(*rows, strict=True))
         self.fine = len(rows) * len(self.columns) >= MANY_CELLS
         self._by_alpha: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-        for k in watched:
+        for k in tested:
             self._by_alpha[law.alpha.ratio(k)].append(k)
         self.grid = COARSE if len(self._by_alpha) <= FEW_ALPHAS else CENTRE
         if self.fine and len(rows) >= len(self.columns):
@@ -39,7 +39,7 @@ class Draws:
 
     @cached_property
     def alike(self) -> list[tuple[list[int], dict[float, Chance]]]:
-        """The watched categories that share an alpha, with their chances."""
+        """The tested categories that share an alpha, with their chances."""
         return [(group, self.chances(Fraction(*a))) for a, group in self._by_alpha.items()]
 
 
@@ -54,16 +54,19 @@ def events(draws: Draws) -> Iterator[Evidence]:
 
 
 def _single_categories(draws: Draws) -> Iterator[Evidence]:
-    """Each category alone, and those of one alpha as so many more trials.
+    """Evidence from each category alone, and from those of one alpha pooled.
 
-    The categories of a draw are negatively associated (Joag-Dev and Proschan 1983).
+    Pooling is sound, since a draw's categories are negatively associated (Joag-Dev and Proschan
+    1983).
     """
     symbol, size = draws.law.symbol, len(draws.rows)
     for categories, chances in draws.alike:
         columns = [sorted(draws.columns[k]) for k in categories]
         for k, column in zip(categories, columns, strict=True):
             yield from _at_cuts(f"{symbol}[{k}]", column, chances)
-        for cut, chance in chances.items() if len(categories) > 1 else ():
+        if len(categories) == 1:
+            continue
+        for cut, chance in chances.items():
             seen = sum(bisect_right(column, cut) for column in columns)
             alike = f"for the k with the alpha of {symbol}[{categories[0]}]"
             event = f"{symbol}[k] <= {_shown(cut)}, {alike},"
@@ -73,29 +76,29 @@ def _single_categories(draws: Draws) -> Iterator[Evidence]:
 def _at_cuts(
     name: str, ordered: Sequence[float], chances: dict[float, Chance]
 ) -> Iterator[Evidence]:
-    """Below each cut, and between pairs of cuts, where a wrong spread shows twice as strongly."""
+    """Evidence from below each cut, and from between cuts, where a wrong spread shows more."""
     size, seen = len(ordered), {cut: bisect_right(ordered, cut) for cut in chances}
     for cut, chance in chances.items():
         yield Evidence(f"{name} <= {_shown(cut)}", seen[cut], size, chance)
-    for lower, upper in combinations(chances, 2) if size >= MANY_DRAWS else ():
-        low, high = (
-            chances[upper].low - chances[lower].high,
-            chances[upper].high - chances[lower].low,
-        )
+    if size < MANY_DRAWS:
+        return
+    for lower, upper in combinations(chances, 2):
+        low = chances[upper].low - chances[lower].high
+        high = chances[upper].high - chances[lower].low
         event = f"{_shown(lower)} < {name} <= {_shown(upper)}"
         yield Evidence(event, seen[upper] - seen[lower], size, Chance(low, high).widened(2**-52))
 
 
 def _groups(draws: Draws) -> Iterator[Evidence]:
-    """Totals of several categories, which show their correlations and add up small errors."""
-    watched, symbol = list(draws.watched), draws.law.symbol
-    groups = [watched[len(watched) // 2 :]]
+    """Evidence from totals of categories, which show correlations and add up small errors."""
+    tested, symbol = list(draws.tested), draws.law.symbol
+    groups = [tested[len(tested) // 2 :]]
     if draws.fine:
         groups += [
-            watched[:2],
-            [watched[0], watched[-1]],
-            watched[::2],
-            watched[-len(watched) // 16 :],
+            tested[:2],
+            [tested[0], tested[-1]],
+            tested[::2],
+            tested[-len(tested) // 16 :],
         ]
         groups += [categories for categories, _ in draws.alike[:FEW_ALPHAS]]
     for group in dict.fromkeys(map(tuple, groups)):
@@ -108,7 +111,7 @@ def _groups(draws: Draws) -> Iterator[Evidence]:
 
 
 def _vertices(draws: Draws) -> Iterator[Evidence]:
-    """At a tiny alpha nearly every draw is in one category, unless the shares underflow."""
+    """Evidence from draws with no dominant category, which are rare at a tiny alpha."""
     law, cut = draws.law, draws.law.highest_cut
     if law.alpha.total < 1 and cut >= 0:
         cdfs = [(law.cdf(a, cut), times) for a, times in Counter(law.alpha).items()]
@@ -130,10 +133,10 @@ def _whole_vectors(draws: Draws, law: CountLaw) -> Iterator[Evidence]:
 
 
 def _parity(draws: Draws, law: CountLaw) -> Iterator[Evidence]:
-    """A large count that has been through a narrow format is even.
+    """Evidence from even counts, since a large count is even after rounding to a narrow format.
 
-    A count whose weights are at least 1 has a log-concave pmf, which is under 1 / deviation. Its
-    even and odd values then have the same chance to within that.
+    A count whose weights are at least 1 has a log-concave pmf, which is under the reciprocal of
+    its standard deviation. Its even and odd values then have the same chance to within that.
     """
     if law.n < 1_000 or law.n * law.tolerance**1.5 > 1:  # past this, rounding may show
         return

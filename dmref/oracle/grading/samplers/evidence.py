@@ -1,8 +1,9 @@
 """Evidence against a sampler, with a bound on false alarms that holds at any number of draws.
 
 If an event of chance p is seen in a share s of N independent trials, Chernoff's bound gives
-P(N KL(s, p) > t) <= 2 exp(-t). The same holds if the trials are negatively associated, or if each
-has a chance within known bounds whatever came before it; p is then the bound nearer to s.
+P(N KL(s, p) > t) <= 2 exp(-t), where KL is the Kullback-Leibler divergence of two coins. The same
+holds if the trials are negatively associated, or if each has a chance within known bounds whatever
+came before it; p is then the bound nearer to s.
 With t = log(2 events / delta), a right sampler fails on any event with a chance under delta.
 """
 
@@ -33,9 +34,10 @@ class Evidence(NamedTuple):
 
     def __str__(self) -> str:
         event, seen, trials, (low, high) = self
-        chance = f"{low:.3g}" if seen < low * trials else f"{high:.3g}"
+        side, bound = ("least", low) if seen < low * trials else ("most", high)
+        chance = f"{bound:.3g}"
         if f"{low:.3g}" != f"{high:.3g}":
-            chance = f"at {'least' if seen < low * trials else 'most'} {chance}"
+            chance = f"at {side} {chance}"
         return f"{event} in {seen:,} of {trials:,} trials; its chance is {chance}"
 
 

@@ -1,7 +1,7 @@
 """Events of several draws or categories, which test their independence.
 
-Most use a flag for each draw, which says whether a category is at most its most balanced cut.
-Flags are bytes of 0 or 1, so that whole columns compare as one integer.
+Most use an indicator for each draw: whether a category is at or below the cut nearest its median.
+Indicators are bytes of 0 or 1, so that whole columns compare as one integer.
 """
 
 import math
@@ -22,67 +22,70 @@ RUNS = 64
 MOST_REPEATS, MOST_COMMON = 200, 4  # these limit the time, and can only lower a count
 
 
-class Flags(NamedTuple):
+class Indicators(NamedTuple):
     event: str
     values: bytes
     chance: Chance
 
 
-def flags_of(draws: Draws, categories: Iterable[int]) -> dict[int, Flags]:
+def indicators_of(draws: Draws, categories: Iterable[int]) -> dict[int, Indicators]:
     found, wanted = {}, set(categories)
     for alike, chances in draws.alike:
         if chances:
             cut = max(chances, key=lambda cut: min(chances[cut].low, 1 - chances[cut].high))
             for k in wanted.intersection(alike):
                 values = bytes(map(float(cut).__ge__, draws.columns[k]))
-                found[k] = Flags(f"{draws.law.symbol}[{k}] <= {cut:.15g}", values, chances[cut])
+                found[k] = Indicators(
+                    f"{draws.law.symbol}[{k}] <= {cut:.15g}", values, chances[cut]
+                )
     return found
 
 
 def between_draws(draws: Draws, size: int) -> Iterator[Evidence]:
-    """The draws are those of several calls in turn, `size` from each."""
+    """Evidence of dependence between draws, which come from several calls, `size` from each."""
     yield from _repeated_rows(draws)
-    for flags in flags_of(draws, (0, len(draws.columns) - 1)).values():
-        yield from _repeated_runs(flags)
-        yield from _places(flags, size)
+    for indicators in indicators_of(draws, (0, len(draws.columns) - 1)).values():
+        yield from _repeated_runs(indicators)
+        yield from _places(indicators, size)
         # Threads split a call into equal parts, and blocks have a round length.
         parts = {size // count + extra for count in range(1, 17) for extra in (0, 1)}
         blocks = {100, 1_000, *(2**power for power in range(size.bit_length()))}
-        yield from at_lags(flags, {*range(1, SHORT_LAGS + 1), *parts, *blocks} - {0})
+        yield from at_lags(indicators, {*range(1, SHORT_LAGS + 1), *parts, *blocks} - {0})
 
 
 def between_categories(draws: Draws) -> Iterator[Evidence]:
-    """More of one category leaves less for another, so two are low together at most by chance."""
-    flags = flags_of(draws, draws.watched)
-    order, size = sorted(flags), len(draws.rows)
-    bits = {k: int.from_bytes(flags[k].values) for k in order}
+    """Evidence from pairs of categories, which are low together no more than independent ones."""
+    indicators = indicators_of(draws, draws.tested)
+    order, size = sorted(indicators), len(draws.rows)
+    bits = {k: int.from_bytes(indicators[k].values) for k in order}
     for j, k in [*pairwise(order), *((order[0], k) for k in order[2:])]:
-        chance = Chance(0.0, flags[j].chance.high * flags[k].chance.high)
+        chance = Chance(0.0, indicators[j].chance.high * indicators[k].chance.high)
         seen = (bits[j] & bits[k]).bit_count()
-        yield Evidence(f"{flags[j].event} and {flags[k].event}", seen, size, chance)
+        yield Evidence(f"{indicators[j].event} and {indicators[k].event}", seen, size, chance)
 
 
-def at_lags(flags: Flags, lags: Iterable[int]) -> Iterator[Evidence]:
-    """Draws that share their random numbers have the right chances one by one, but not in pairs."""
-    low, high = flags.chance
+def at_lags(indicators: Indicators, lags: Iterable[int]) -> Iterator[Evidence]:
+    """Evidence from pairs of draws at each lag, which shows those that share random numbers."""
+    low, high = indicators.chance
     chance = Chance(2 * low * (1 - high), min(2 * high * (1 - low), 0.5))
-    bits, size = int.from_bytes(flags.values, "little"), len(flags.values)
+    bits, size = int.from_bytes(indicators.values, "little"), len(indicators.values)
     for lag in sorted(lags):
         # Every other block of `lag` draws is paired with the next, so no draw is in two pairs.
         firsts = ((b"\1" * lag + b"\0" * lag) * (size // (2 * lag) + 1))[: max(size - lag, 0)]
         if (pairs := firsts.count(1)) >= FEWEST_PAIRS:
-            seen = ((bits ^ bits >> 8 * lag) & int.from_bytes(firsts, "little")).bit_count()
-            event = f"just one of two draws that are {lag:,} apart has {flags.event}"
+            seen = ((bits ^ (bits >> 8 * lag)) & int.from_bytes(firsts, "little")).bit_count()
+            event = f"just one of two draws that are {lag:,} apart has {indicators.event}"
             yield Evidence(event, seen, pairs, chance)
 
 
 def _repeated_rows(draws: Draws) -> Iterator[Evidence]:
-    """A draw repeats one of under N draws, each of chance at most q, with a chance under N q."""
+    """Evidence from repeats. One of N draws of chance at most q recurs with a chance under N q."""
     times, size = Counter(draws.rows), len(draws.rows)
     unusual, chances, common = max(UNUSUAL / size, RARE), {}, 0
     for row in sorted((row for row in times if times[row] > 1), key=times.__getitem__):
         chances[row] = draws.law.row_chance(row)
-        common += chances[row] > unusual
+        if chances[row] > unusual:
+            common += 1
         if len(chances) >= MOST_REPEATS or common >= MOST_COMMON:
             break
     for q in RARE, unusual:
@@ -90,22 +93,24 @@ def _repeated_rows(draws: Draws) -> Iterator[Evidence]:
         yield Evidence("a draw repeats an unlikely earlier one", seen, size, Chance(0.0, size * q))
 
 
-def _repeated_runs(flags: Flags) -> Iterator[Evidence]:
-    """The same for runs of flags, which finds copies at any distance where no one draw is rare."""
-    likeliest, values = max(flags.chance.high, 1 - flags.chance.low), flags.values
+def _repeated_runs(indicators: Indicators) -> Iterator[Evidence]:
+    """Evidence from repeated runs of indicators, which finds copies where no one draw is rare."""
+    likeliest, values = max(indicators.chance.high, 1 - indicators.chance.low), indicators.values
     if likeliest < 1:
         length = math.ceil(math.log(RARE) / math.log(likeliest))
         starts = range(length, len(values) - length + 1, max(length, len(values) // RUNS))
         seen = sum(values.find(values[at : at + length], 0, at) >= 0 for at in starts)
-        event = f"{length} draws in a row repeat earlier ones as to {flags.event}"
+        event = f"{length} draws in a row repeat earlier ones as to {indicators.event}"
         yield Evidence(event, seen, len(starts), Chance(0.0, len(values) * RARE))
 
 
-def _places(flags: Flags, size: int) -> Iterator[Evidence]:
-    """A generator that starts badly, a last block that is short, or state that drifts."""
-    calls = [flags.values[start : start + size] for start in range(0, len(flags.values), size)]
+def _places(indicators: Indicators, size: int) -> Iterator[Evidence]:
+    """Evidence from the ends of a call, where a bad start, a short block or a drift shows."""
+    calls = [
+        indicators.values[start : start + size] for start in range(0, len(indicators.values), size)
+    ]
     for length in {1, min(size, 32), -(-size // 8)}:
         for end, part in ("first", slice(length)), ("last", slice(-length, None)):
             seen = sum(call[part].count(1) for call in calls)
-            event = f"{flags.event}, among the {end} {length:,} of each call's draws,"
-            yield Evidence(event, seen, length * len(calls), flags.chance)
+            event = f"{indicators.event}, among the {end} {length:,} of each call's draws,"
+            yield Evidence(event, seen, length * len(calls), indicators.chance)

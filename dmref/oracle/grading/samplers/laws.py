@@ -3,8 +3,8 @@
 A group of categories has a weight a, the sum of its alphas. Its total is tested at a few cuts,
 which depend on the parameters and never on the draws.
 
-Shares need only be `close`: right to within sqrt(u) of their size. That moves the log-odds, and
-each chance is widened by the most that this could change it.
+Shares need only be `close`: right to within sqrt(u) of their size, where u is the unit roundoff.
+That moves the log-odds, and each chance is widened by the most that this could change it.
 """
 
 import math
@@ -52,7 +52,7 @@ class Law(ABC):
 
     @abstractmethod
     def row_chance(self, row: Row) -> float:
-        """At least the chance of drawing just this row."""
+        """An upper bound on the chance of drawing just this row."""
 
     @abstractmethod
     def cuts(self, a: Fraction, grid: Grid) -> Sequence[float]:
@@ -111,7 +111,7 @@ class ShareLaw(Law):
         return abs(sum(row) - 1) <= self.tolerance and min(row) >= 0
 
     def row_chance(self, row: Row) -> float:
-        """The odds of each share against all those before it are independent of the others."""
+        """A product, since each share's odds against those before it are independent."""
         earlier = zip(accumulate(row), accumulate(self.alpha), strict=True)
         return math.prod(
             min(4 * self.tolerance * largest_density(a, b), 1.0)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 GROWTH = 8
 FIRST_N = 64
-LIGHT = 200_000  # so many balls take an urn in plain Python about half a second
+QUICK_BALLS = 200_000  # so many balls take an urn in plain Python about half a second
 # The parts of the time limit that a case may take: a fixed one, and one to pass on each number.
-FOR_A_CASE, FOR_A_NUMBER = 1 / 120, 1 / 6_000_000
+TIME_PER_CASE, TIME_PER_NUMBER = 1 / 120, 1 / 6_000_000
 
 
 class Work(NamedTuple):
@@ -21,15 +21,18 @@ class Work(NamedTuple):
     size: int
 
 
-def affordable(
+def within_time(
     work: Work, categories: int, calls: int, ask: Callable[[Work], object], limit: float
 ) -> Work:
     """The work, or as much of it as the sampler can do `calls` times well within the time limit."""
     draws = work.size * calls
     # A plain urn searches through the categories for each ball.
-    if work.n * draws * (1 + categories / 30) <= LIGHT and draws * categories <= LIGHT / 10:
+    if (
+        work.n * draws * (1 + categories / 30) <= QUICK_BALLS
+        and draws * categories <= QUICK_BALLS / 10
+    ):
         return work
-    allowance = limit * (FOR_A_CASE + FOR_A_NUMBER * draws * categories)
+    allowance = limit * (TIME_PER_CASE + TIME_PER_NUMBER * draws * categories)
     overhead = _seconds(ask, Work(min(work.n, 1), 1), 0)
     for step in _steps(work):
         seconds = _seconds(ask, step, overhead + allowance / GROWTH / calls) - overhead
@@ -40,13 +43,14 @@ def affordable(
 
 
 def _steps(work: Work) -> Iterator[Work]:
-    """First n grows, and then the size."""
+    """Ever larger parts of the work: first n grows, and then the size."""
     yield from (Work(n, 1) for n in _towards(work.n) if n >= FIRST_N)
     yield from (Work(work.n, size) for size in dict.fromkeys([1, *_towards(work.size)]))
 
 
 def _towards(number: int) -> list[int]:
-    """
+    """The numbers that lead up to this one by factors of GROWTH.
+
     >>> _towards(1000)
     [1, 15, 125]
     """
@@ -54,7 +58,7 @@ def _towards(number: int) -> list[int]:
 
 
 def _seconds(ask: Callable[[Work], object], work: Work, expected: float) -> float:
-    """A time above that expected is taken again, since the first may have gone on compiling."""
+    """The time for some work. A long one is measured again, since it may include compiling."""
 
     def once() -> float:
         start = perf_counter()

@@ -12,23 +12,23 @@ from dmref.oracle.grading.samplers.independence import (
     at_lags,
     between_categories,
     between_draws,
-    flags_of,
+    indicators_of,
 )
 from dmref.oracle.grading.samplers.laws import CountLaw, Law, Row
 
-NO_OVERDISPERSION = 2**100
+NO_OVERDISPERSION = 2**100  # a concentration at which the distribution is the multinomial
 
 
 def verdict(case: Case, rows: list[Row], law: Law) -> Outcome:
     last = len(law.alpha) - 1
     # A baseline of version 0.1.0 stays true: its cases get only the tests that it made.
-    watched = sorted({0, min(1, last), last}) if case.released else range(last + 1)
-    draws = Draws(rows, law, watched)
+    tested = sorted({0, min(1, last), last}) if case.released else range(last + 1)
+    draws = Draws(rows, law, tested)
     single = list(events(draws))
     dependent: list[Evidence] = []
     if case.released:
-        for flags in flags_of(draws, [0]).values():
-            dependent += at_lags(flags, [1])
+        for indicators in indicators_of(draws, [0]).values():
+            dependent += at_lags(indicators, [1])
     else:
         single += between_categories(draws)
         dependent += between_draws(draws, case.arguments["size"])
@@ -51,7 +51,7 @@ def _cause(draws: Draws, limit: float) -> str:
     law = draws.law
     if isinstance(law, CountLaw):
         alpha = [a / law.alpha.total * NO_OVERDISPERSION for a in law.alpha]
-        multinomial = Draws(draws.rows, CountLaw(alpha, law.n, law.dtype), draws.watched)
+        multinomial = Draws(draws.rows, CountLaw(alpha, law.n, law.dtype), draws.tested)
         if not _strongest(events(multinomial), limit):
             return MULTINOMIAL
     return underflow(law)
