@@ -136,6 +136,22 @@ def test_an_error_may_say_that_there_is_no_maximum():
 
 
 @pytest.mark.parametrize(
+    "error",
+    [
+        RecursionError("maximum recursion depth exceeded"),
+        UnboundLocalError("cannot access local variable 'boundary'"),
+        ValueError("zero-size array to reduction operation maximum which has no identity"),
+        ValueError("dirichlet_multinomial: alpha is NaN"),
+    ],
+)
+def test_a_crash_is_not_taken_for_such_an_error(error):
+    def crashes(rows):
+        raise error
+
+    assert len(failures("fit", crashes, "huge-alpha/*-rows")) == 2
+
+
+@pytest.mark.parametrize(
     ("parameters", "rewrite"),
     [
         ("log-alpha", lambda fit: [a.log() for a in fit.alpha]),

@@ -33,7 +33,13 @@ SEEDS = 10
 FEW_COMPONENTS = 3
 HUGE_CONCENTRATION = 1e6
 # Where there is no finite maximum, an error that says so is a right answer too.
-REFUSAL = re.compile("maximum|boundary|converge|dispers|identif|multinomial", re.IGNORECASE)
+REFUSAL = re.compile(
+    r"no (finite )?maximum|boundary|(not|n't|no|to|non)[ -]?converge|dispers|identifi"
+    r"|\bmultinomial\b",
+    re.IGNORECASE,
+)
+# These are mistakes in the program, whatever their messages say.
+BUG = re.compile(r"\b(Attribute|Index|Key|Name|Recursion|Type|UnboundLocal)Error\b")
 
 
 class Fitter(Operation):
@@ -146,13 +152,19 @@ def _on_boundary(
     try:
         model = model_in(target.call("fit", case.arguments), case, settings)
     except NoAnswer as refusal:
-        if refusal.problem == "exception" and REFUSAL.search(PLACE.sub("", refusal.detail)):
+        if _names_the_boundary(refusal):
             return Outcome(case, Grade.PASSED)
         return replace(unanswered(case, refusal), cause=cause)
     if (gap := supremum - claim.objective(model)) <= _allowance(supremum, settings):
         return Outcome(case, Grade.PASSED)
     detail = f"gave {_shown(model.alphas[0])}, {gap:.3g} nats below the supremum"
     return Outcome(case, Grade.WRONG, "suboptimal", detail, cause, relative_error=gap)
+
+
+def _names_the_boundary(refusal: NoAnswer) -> bool:
+    message = PLACE.sub("", refusal.detail)
+    is_deliberate = refusal.problem == "exception" and not BUG.search(message)
+    return is_deliberate and bool(REFUSAL.search(message))
 
 
 def _unconverged(
