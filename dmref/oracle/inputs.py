@@ -73,8 +73,7 @@ def given_case(operation: str, arguments: Any, settings: Settings, label: str = 
     values = one_each(arguments, len(names), f"the arguments of {operation}({', '.join(names)})")
     given = {}
     for name, value in zip(names, values, strict=True):
-        per_component = name == "shares" and "weights" in names
-        depth = (name in VECTORS) + 2 * (name in TABLES) + per_component + isinstance(record, Batch)
+        depth = _depth(name, names) + 1 if isinstance(record, Batch) else _depth(name, names)
         given[name] = _converted(value, name, depth, settings.domain)
     case = Case(operation, "inputs", label, given)
     if case.is_batch and len({len(value) for value in given.values()}) > 1:
@@ -86,10 +85,16 @@ def given_case(operation: str, arguments: Any, settings: Settings, label: str = 
     return case
 
 
+def _depth(name: str, names: tuple[str, ...]) -> int:
+    """How many levels of lists an argument has. A mixture has shares for each component."""
+    if name in TABLES or (name == "shares" and "weights" in names):
+        return 2
+    return 1 if name in VECTORS else 0
+
+
 def _record(operation: str) -> ValueOperation | Batch:
-    if isinstance(operation, str) and isinstance(
-        record := OPERATIONS.get(operation), ValueOperation | Batch
-    ):
+    record = OPERATIONS.get(operation) if isinstance(operation, str) else None
+    if isinstance(record, ValueOperation | Batch):
         return record
     known = ", ".join(VALUE_OPERATIONS)
     raise InvalidValueError(

@@ -26,7 +26,7 @@ def mapped(function: Callable[[Any], Any], value: Any) -> Any:
 
 
 def in_format(value: Any, dtype: BinaryFormat) -> Any:
-    """The same, with every float rounded to the format."""
+    """The value with every float rounded to the format."""
     if type(value) in _NESTS:
         return [in_format(item, dtype) for item in value]
     if dtype is not FLOAT64 and isinstance(value, float) and math.isfinite(value):
@@ -45,7 +45,7 @@ def on_simplex(weights: list[float], dtype: BinaryFormat) -> list[float]:
     """
     whole, total = 2**dtype.precision, math.fsum(weights)
     shares = [weight / total for weight in weights]
-    units = [max(round(share * whole), share * whole * whole >= 1) for share in shares]
+    units = [max(round(share * whole), 1) if share * whole * whole >= 1 else 0 for share in shares]
     units[units.index(max(units))] += whole - sum(units)
     return [
         count / whole if count or not weight else dtype.round(max(share, dtype.smallest_normal))

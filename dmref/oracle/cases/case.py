@@ -66,8 +66,9 @@ class Case:
         return len((alpha_vectors(given) or count_vectors(given))[0])
 
     def is_within(self, domain: Domain, ceiling: float | None = None) -> bool:
-        """Whether it may be asked. Only their own regimes have zeros, subnormals and negatives.
+        """Whether the case may be asked in this domain.
 
+        Zeros, subnormals and negative counts are allowed only in their own regimes.
         `ceiling` takes the place of the domain's largest alpha.
         """
         if self.is_batch:

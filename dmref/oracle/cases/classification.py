@@ -14,7 +14,8 @@ USUAL_DEVIATIONS, TAIL_DEVIATIONS = 3, 6  # standard deviations of a count from 
 
 
 def regime_of(arguments: Arguments, domain: Domain) -> str:
-    """
+    """The name of the regime that these arguments belong to.
+
     >>> regime_of({"x": [1, 2], "alpha": [1e16, 2e16]}, Domain())
     'huge-alpha'
     """

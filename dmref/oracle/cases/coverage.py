@@ -14,8 +14,8 @@ from dmref.oracle.cases.regimes import REGIMES
 from dmref.oracle.settings import Settings
 
 
-class Reach(NamedTuple):
-    """How far one operation's cases reached."""
+class Extent(NamedTuple):
+    """The range of inputs that one operation's cases covered."""
 
     cases: int
     least_alpha: float
@@ -30,15 +30,15 @@ class Reach(NamedTuple):
 
 @dataclass(frozen=True)
 class Coverage:
-    operations: dict[str, Reach]
+    operations: dict[str, Extent]
     other_regimes: list[str]  # those that were not asked for
 
     def as_dict(self) -> dict[str, Any]:
-        reaches = {name: reach._asdict() for name, reach in self.operations.items()}
-        return {"operations": reaches, "regimes_not_covered": self.other_regimes}
+        extents = {name: extent._asdict() for name, extent in self.operations.items()}
+        return {"operations": extents, "regimes_not_covered": self.other_regimes}
 
     def lines(self) -> list[str]:
-        """About the operation with the most cases, and how far the others fall short of it."""
+        """Sentences on the operation with the most cases, and on how far the others fall short."""
         if not self.operations:
             return []
         name, top = max(self.operations.items(), key=lambda item: item[1].cases)
@@ -49,7 +49,7 @@ class Coverage:
         if top.largest_n is not None and top.every_n_to is not None:
             parts.insert(1, f"n up to {top.largest_n:.6g}{_every(top.every_n_to, top.largest_n)}")
         lines = [f"Covered, for {name}: {'; '.join(parts)}."]
-        if others := [reach for reach in self.operations.values() if reach is not top]:
+        if others := [extent for extent in self.operations.values() if extent is not top]:
             lines.append(f"The other operations have their own ranges{_gaps(others)}: see --json.")
         missing = ["inputs beyond those"]
         if not top.sequences:
@@ -59,13 +59,15 @@ class Coverage:
         return [*lines, f"Not covered: {'; '.join(missing)}."]
 
 
-def _gaps(reaches: list[Reach]) -> str:
-    widest = max(reach.widest_gap for reach in reaches)
+def _gaps(extents: list[Extent]) -> str:
+    widest = max(extent.widest_gap for extent in extents)
     return f", in steps under {100.5 * widest:.2g}% from 0.01 to 10,000" if widest < 0.1 else ""
 
 
 def _every(last: int, largest: int) -> str:
-    return "" if last < 10 else " (each one)" if last == largest else f" (each to {last:,})"
+    if last < 10:
+        return ""
+    return " (each one)" if last == largest else f" (each to {last:,})"
 
 
 @dataclass
@@ -87,9 +89,9 @@ class _Seen:
             if (n := total_count(given)) is not None:
                 self.totals.add(n)
 
-    def reach(self) -> Reach:
+    def extent(self) -> Extent:
         swept = sorted({LOWEST, HIGHEST, *(a for a in self.alphas if LOWEST < a < HIGHEST)})
-        return Reach(
+        return Extent(
             self.cases,
             min(self.alphas),
             max(self.alphas),
@@ -103,13 +105,14 @@ class _Seen:
 
 
 def _unbroken(numbers: set[int], first: int) -> int:
+    """The last of the consecutive numbers from `first` on that are all in the set."""
     return next(number for number in count(first) if number not in numbers) - 1
 
 
 def coverage(cases: Iterable[Case], settings: Settings) -> Coverage:
-    """From the cases that were put to operations with one true answer."""
+    """The coverage of the cases that were put to operations with one true answer."""
     seen: defaultdict[str, _Seen] = defaultdict(_Seen)
     for case in cases:
         seen[case.operation].add(case)
-    reaches = {name: each.reach() for name, each in seen.items() if each.alphas}
-    return Coverage(reaches, [name for name in REGIMES if name not in settings.regimes])
+    extents = {name: each.extent() for name, each in seen.items() if each.alphas}
+    return Coverage(extents, [name for name in REGIMES if name not in settings.regimes])

@@ -50,30 +50,30 @@ class Domain:
 
     @cached_property
     def largest_n(self) -> int:
-        """The format holds every whole number up to this one."""
+        """The largest total: the user's limit, or where the format stops holding every integer."""
         exact: int = 2**self.dtype.precision
         return exact if self.max_n is None else min(exact, self.max_n)
 
     @cached_property
     def largest_alpha(self) -> float:
-        roomy = self.dtype.round(10 ** (self.top_decade + 1))
-        return roomy if self.max_alpha is None else min(roomy, self.max_alpha)
+        limit_of_format = self.dtype.round(10 ** (self.top_decade + 1))
+        return limit_of_format if self.max_alpha is None else min(limit_of_format, self.max_alpha)
 
     @cached_property
     def smallest_alpha(self) -> float:
-        roomy = self.dtype.round(Fraction(1, 10 ** (self.top_decade + 1)))
-        return max(roomy, self.min_alpha or 0)
+        limit_of_format = self.dtype.round(Fraction(1, 10 ** (self.top_decade + 1)))
+        return max(limit_of_format, self.min_alpha or 0)
 
     @property
     def most_categories(self) -> int:
-        """In a narrow format, a plain sum of many more terms than this keeps too few digits."""
-        return min(self.max_categories, 4 << self.dtype.precision // 2)
+        """The largest K to ask: in a narrow format, a longer plain sum keeps too few digits."""
+        return min(self.max_categories, 4 << (self.dtype.precision // 2))
 
     def clamped(self, alpha: list[float]) -> list[float]:
         """The nearest alphas of the format that are within the limits. A zero stays."""
         low, high = self.smallest_alpha, self.largest_alpha
         if min(alpha) < low or max(alpha) > high:
-            alpha = [a and min(max(a, low), high) for a in alpha]
+            alpha = [min(max(a, low), high) if a else a for a in alpha]
         return alpha if self.dtype is FLOAT64 else list(map(self.dtype.round, alpha))
 
     @property
@@ -164,6 +164,6 @@ class RandomInputs:
 
 
 def _rough_log2(value: float) -> float:
-    """Exact at each power of two, and a straight line between them."""
+    """A log2 that is exact at each power of two, and a straight line between them."""
     significand, exponent = math.frexp(value)
     return exponent + 2 * significand - 2

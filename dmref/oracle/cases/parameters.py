@@ -5,6 +5,7 @@ concentration   (shares, concentration), where alpha = concentration * shares
 rho             (shares, rho), where the concentration is 1 / rho - 1
 
 The beta-binomial has (log_a, log_b), or one share. A mixture has these for each component.
+In the oracle's code, `terms` is the name of one of these parameterisations, or "alpha".
 """
 
 import math
@@ -35,13 +36,14 @@ _NAMES: dict[str, dict[str, tuple[str, ...]]] = {
     },
 }
 PARAMETERISATIONS = tuple(_NAMES)
-_MARKS = {
+_TERMS_BY_ARGUMENT = {
     new[-1]: terms for terms, names in _NAMES.items() for old, new in names.items() if old != "a"
 }
 
 
 def renamed(parameters: Iterable[str], terms: str) -> tuple[str, ...]:
-    """
+    """The names of an operation's parameters in other terms.
+
     >>> renamed(("k", "n", "a", "b"), "rho")
     ('k', 'n', 'share', 'rho')
     """
@@ -51,8 +53,8 @@ def renamed(parameters: Iterable[str], terms: str) -> tuple[str, ...]:
 def terms_of(arguments: Arguments) -> str:
     """The parameterisation that the arguments' names show."""
     for name in arguments:
-        if name in _MARKS:
-            return _MARKS[name]
+        if name in _TERMS_BY_ARGUMENT:
+            return _TERMS_BY_ARGUMENT[name]
     return "alpha"
 
 
@@ -100,18 +102,16 @@ def in_alpha(arguments: Arguments, exact: bool = True) -> Arguments:
             plain["alpha"] = joined(value, arguments[terms])
         elif name == "shares":
             plain["alphas"] = list(map(joined, value, arguments[f"{terms}s"]))
-        elif name not in _MARKS:
+        elif name not in _TERMS_BY_ARGUMENT:
             plain[name] = value
     return plain
 
 
 def _log(alpha: float, dtype: BinaryFormat) -> float:
+    if not alpha:
+        return -math.inf
     # Decimal's log is the same on every platform.
-    return (
-        dtype.round(float(decimal_context(17).ln(Decimal.from_float(alpha))))
-        if alpha
-        else -math.inf
-    )
+    return dtype.round(float(decimal_context(17).ln(Decimal.from_float(alpha))))
 
 
 def _split(alpha: list[float], terms: str, dtype: BinaryFormat) -> tuple[list[float], float]:
@@ -123,7 +123,7 @@ def _split(alpha: list[float], terms: str, dtype: BinaryFormat) -> tuple[list[fl
 @lru_cache(maxsize=4_096)
 def _exp(log: Fraction | float) -> Fraction:
     if log in (0, -math.inf):
-        return Fraction(log == 0)
+        return Fraction(1 if log == 0 else 0)
     return Real(log).exp().enclosure(STAND_IN_BITS).bounds()[0]
 
 

@@ -52,7 +52,7 @@ FAMILIES: dict[str, tuple[Family, str]] = {
 def value_cases(
     operation: str, signature: Signature, effort: Effort, regime: str, settings: Settings
 ) -> Iterator[Case]:
-    """In the target's terms. They are `released` wherever their regime and name are."""
+    """An operation's cases of one regime, in the target's terms."""
     if regime in signature.skips:
         return
     domain, terms = settings.domain, settings.parameters
@@ -67,18 +67,17 @@ def value_cases(
 
 def is_asked(index: int, settings: Settings) -> bool:
     """Whether a sampler or fitter gets this one of its further cases, which are thinned alike."""
-    return bool(settings.cases) and not (
-        settings.quick or index % math.ceil(CASES / settings.cases)
-    )
+    if settings.quick or not settings.cases:
+        return False
+    return index % math.ceil(CASES / settings.cases) == 0
 
 
 def named_cases(signature: Signature, regime: str, domain: Domain) -> Iterator[Case]:
     for hard in signature.hard_cases:
         arguments = signature.named(in_format(hard.values, domain.dtype))
         case = Case("", regime, hard.name, arguments, hard.bug, released=hard.released)
-        if hard.regime == regime and case.is_within(
-            domain, domain.max_alpha or domain.dtype.largest
-        ):
+        ceiling = domain.max_alpha or domain.dtype.largest
+        if hard.regime == regime and case.is_within(domain, ceiling):
             yield case
 
 
@@ -107,7 +106,7 @@ def _has_quick_shape(case: Case) -> bool:
 def planned_cases(
     signature: Signature, effort: Effort, regime: str, settings: Settings
 ) -> list[Case]:
-    """Fewer `cases` than the default thin the plan, and more add to its random points."""
+    """The plan's cases of one regime. A lower `--cases` thins it, and a higher one adds to it."""
     if not settings.cases:
         return []
     effort = replace(
@@ -128,7 +127,9 @@ def plan(signature: Signature, effort: Effort, domain: Domain, seed: int) -> dic
         most_categories=min(effort.most_categories, domain.most_categories),
     )
     # A name stands for one input, so that of a thinner plan is another name.
-    suffix = "-quick" if effort.quick else f"-thin{effort.thinning}" * (effort.thinning > 1)
+    suffix = f"-thin{effort.thinning}" if effort.thinning > 1 else ""
+    if effort.quick:
+        suffix = "-quick"
     cases = defaultdict(list)
     for name, (_, bug) in FAMILIES.items():
         random = RandomInputs(Stream(seed, *signature.parameters, name).below, domain)

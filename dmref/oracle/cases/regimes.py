@@ -19,10 +19,10 @@ def _typical(random: RandomInputs, alpha: list[float], n: int) -> list[int]:
 
 
 def _all_in(place: int, n: int, categories: int) -> list[int]:
-    return [n * (k == place) for k in range(categories)]
+    return [n if k == place else 0 for k in range(categories)]
 
 
-def _far(random: RandomInputs) -> int:
+def _many_decades(random: RandomInputs) -> int:
     """A number of decades: often about where a format's digits run out, else anywhere beyond."""
     digits = random.domain.digits
     last = random.domain.top_decade if random.one_in(3) else digits + 3
@@ -35,7 +35,7 @@ def ordinary(random: RandomInputs, categories: int) -> Point:
 
 
 def tiny_alpha(random: RandomInputs, categories: int) -> Point:
-    decade, n = -_far(random), random.total(1, 60)
+    decade, n = -_many_decades(random), random.total(1, 60)
     alpha = random.alphas(categories, decade - 1, decade)
     if random.one_in(3):
         return _all_in(random.below(categories), n, categories), alpha
@@ -43,7 +43,7 @@ def tiny_alpha(random: RandomInputs, categories: int) -> Point:
 
 
 def huge_alpha(random: RandomInputs, categories: int) -> Point:
-    decade = random.decade(random.domain.digits // 4 + 2, _far(random))
+    decade = random.decade(random.domain.digits // 4 + 2, _many_decades(random))
     return random.split(random.total(1, 200), categories), random.alphas(categories, decade, decade)
 
 
@@ -68,7 +68,7 @@ def sparse(random: RandomInputs, categories: int) -> Point:
 
 
 def near_certain(random: RandomInputs, categories: int) -> Point:
-    place, gap = random.below(categories), _far(random)
+    place, gap = random.below(categories), _many_decades(random)
     decade = random.decade(0, min(gap, random.domain.digits + 3))
     alpha = random.alphas(categories, decade - gap - 1, decade - gap)
     alpha[place] = random.alpha(decade, decade)
@@ -76,9 +76,9 @@ def near_certain(random: RandomInputs, categories: int) -> Point:
 
 
 def mixed_scale(random: RandomInputs, categories: int) -> Point:
-    reach = _far(random)
-    alpha = random.alphas(categories, -reach, reach)
-    alpha[random.below(categories)] = random.alpha(-reach, -1)
+    decades = _many_decades(random)
+    alpha = random.alphas(categories, -decades, decades)
+    alpha[random.below(categories)] = random.alpha(-decades, -1)
     largest = random.domain.largest_n // categories if random.one_in(4) else 30
     return [random.total(0, largest) for _ in range(categories)], alpha
 
@@ -93,8 +93,8 @@ def tail(random: RandomInputs, categories: int) -> Point:
 
 
 def empty(random: RandomInputs, categories: int) -> Point:
-    reach = _far(random) if random.one_in(3) else 1
-    return [0] * categories, random.alphas(categories, -reach, reach)
+    decades = _many_decades(random) if random.one_in(3) else 1
+    return [0] * categories, random.alphas(categories, -decades, decades)
 
 
 def moderate(random: RandomInputs, categories: int) -> Point:

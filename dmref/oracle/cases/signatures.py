@@ -59,7 +59,7 @@ def _successes(random: RandomInputs, regime: str) -> tuple[int, int, float, floa
 def _cut(random: RandomInputs, regime: str) -> tuple[int, int, float, float]:
     """A k with some mass on both sides, wherever there is such a k."""
     k, n, a, b = _successes(random, regime)
-    return k - (k == n > 0), n, a, b
+    return (k - 1 if 0 < k == n else k), n, a, b
 
 
 def _level(random: RandomInputs, regime: str) -> tuple[float, int, float, float]:

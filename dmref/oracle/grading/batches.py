@@ -61,14 +61,14 @@ class Batch(Operation):
             yield self.outcome(case, expected, reply, settings)
 
     def expected(self, case: Case, settings: Settings) -> list[Answer] | None:
-        """One for each row, or None if a row has no fair answer."""
+        """The true answer for each row, or None if a row has no fair answer."""
         part = self._fair_part(case, settings)
         return part[1] if part and part[0] is case else None
 
     def outcome(
         self, case: Case, expected: list[Answer], reply: Any, settings: Settings
     ) -> Outcome:
-        """That of the worst row. A row that fails comes before one that is ill-conditioned."""
+        """The outcome of the worst row, where a failure is worse than an ill-conditioned row."""
         size = len(expected[0])
         results = results_in(reply, size * len(expected), settings.domain.dtype)
         if isinstance(results, NoAnswer):

@@ -24,7 +24,7 @@ NEGLIGIBLE = -2_000  # a truth under 2 to this power is graded as 0 is, in any f
 
 
 def decimal_of(truth: Truth) -> Decimal:
-    """To TRUE_DIGITS digits."""
+    """The truth to TRUE_DIGITS digits."""
     if not isinstance(truth, Real):
         return decimal_context(TRUE_DIGITS).divide(truth.numerator, truth.denominator)
     try:
@@ -34,7 +34,7 @@ def decimal_of(truth: Truth) -> Decimal:
 
 
 def _nearest(truth: Truth, dtype: BinaryFormat) -> float:
-    """Python's own division of whole numbers is correctly rounded, and is the quickest way."""
+    """The truth rounded to the format. Python's division of ints does that quickest for float64."""
     if isinstance(truth, Real):
         return truth.to_float(dtype)
     if dtype is FLOAT64:
@@ -54,7 +54,7 @@ def _rough_decimal(truth: Truth) -> Decimal:
 
 
 def _each_once(function: Callable[[Truth], Item], truths: list[Truth]) -> list[Item]:
-    """Many entries of a gradient or a matrix are often one object."""
+    """The function of each truth, computed once for the entries that are one object."""
     results = {key: function(truth) for key, truth in {id(t): t for t in truths}.items()}
     return [results[id(truth)] for truth in truths]
 
@@ -106,7 +106,7 @@ class Answer:
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """Empty where there is no formula, or floats cannot hold its terms."""
+        """Float estimates of the sensitivities; none if there is no formula, or it overflows."""
         with suppress(ArithmeticError, ValueError):
             return self._estimate(self.rounded)
         return []
@@ -114,7 +114,8 @@ class Answer:
     def worst(self, results: list[float]) -> tuple["Expected", Grade]:
         """The entry of the lowest grade and, within that grade, of the largest error."""
         if len(results) == 1:
-            return (only := self[0]), only.grade(results[0])
+            only = self[0]
+            return only, only.grade(results[0])
         least, lowest = float(self.standard.least_size), float(self.standard.possible.low)
         errors = [
             _rough_error(*pair, least, lowest) for pair in zip(results, self.rounded, strict=True)
@@ -123,12 +124,14 @@ class Answer:
         surely_close = 0.5 * float(self.standard.close) - float(self.standard.stable) / 8
         surely_stable = min(0.85 * float(self.standard.stable), surely_close)
         first, *others = sorted(range(len(errors)), key=errors.__getitem__, reverse=True)
-        lowest_grade = (worst := self[first]).grade(results[first])
+        worst = self[first]
+        lowest_grade = worst.grade(results[first])
         for entry in others:
             settled = surely_close if lowest_grade.rank >= Grade.CLOSE.rank else surely_stable
             if lowest_grade is Grade.WRONG or errors[entry] <= max(settled, 0):
                 break
-            grade = (expected := self[entry]).grade(results[entry])
+            expected = self[entry]
+            grade = expected.grade(results[entry])
             if grade.rank > lowest_grade.rank:
                 worst, lowest_grade = expected, grade
         return worst, lowest_grade
@@ -176,7 +179,7 @@ class Expected:
         return float(WORKING.divide(gap, self.scale)), float(WORKING.divide(gap, ulp))
 
     def close(self) -> Bounds:
-        """These may reach a little past a probability of 1, but never below 0."""
+        """The bounds of a close result, which may pass a probability of 1, but never 0."""
         radius = WORKING.multiply(self.standard.close, self.scale)
         low, high = WORKING.subtract(self.value, radius), WORKING.add(self.value, radius)
         if abs(self.rounded) <= self.standard.dtype.smallest_normal and self._is_subnormal():

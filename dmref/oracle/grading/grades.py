@@ -1,5 +1,7 @@
 """Grades, and the range of results that earns each. u is the format's unit roundoff.
 
+With f for the true value, a result is:
+
 rounded   the correctly rounded value
 stable    within 16 u (|f| + sum |alpha_k df/dalpha_k|), which is 16 times what it would cost
           to round the result and the parameters
@@ -81,7 +83,7 @@ class Standard:
 def standard(
     dtype: BinaryFormat, quantity: Quantity, tolerance: float | None, terms: int, norm: float
 ) -> Standard:
-    """For an answer that sums so many terms. `norm` is 0, or the size to judge all entries by."""
+    """The standard for a sum of so many terms. `norm` is 0, or the size to judge all entries by."""
     u = WORKING.divide(1, 2**dtype.precision)
     multiple = min(terms, math.isqrt(2**dtype.precision)) if terms > LONG_SUM else STABLE_MULTIPLE
     stable = WORKING.multiply(multiple, u)

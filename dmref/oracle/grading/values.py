@@ -53,7 +53,7 @@ class ValueOperation(Operation):
             yield replace(case, released=False) if case.released and not released else case
 
     def expected(self, case: Case, settings: Settings, convention: int = 0) -> Answer | None:
-        """None if there is no fair answer: it is undefined, or too large for the format."""
+        """The true answer, or None if there is no fair one: it is undefined, or it overflows."""
         answer_type = QuantileAnswer if self.quantity is Quantity.QUANTILE else Answer
         try:
             answer = answer_type(
@@ -75,15 +75,17 @@ class ValueOperation(Operation):
             yield self.outcome(case, expected, reply, settings)
 
     def outcome(self, case: Case, expected: Answer, reply: Any, settings: Settings) -> Outcome:
-        """That of the reply's worst number."""
+        """The outcome of the reply's worst number, under the first convention that passes it."""
         results = results_in(reply, len(expected), settings.domain.dtype)
         if isinstance(results, NoAnswer):
             return unanswered(case, results)
         outcome = _graded(case, expected, results)
-        for convention in range(1, len(self.conventions) if "shares" in case.arguments else 0):
-            if outcome.grade.falls_short_of(settings.require) and (
-                other := self.expected(case, settings, convention)
-            ):
+        if "shares" not in case.arguments:  # only with shares can an answer be meant in two ways
+            return outcome
+        for convention in range(1, len(self.conventions)):
+            if not outcome.grade.falls_short_of(settings.require):
+                break
+            if other := self.expected(case, settings, convention):
                 outcome = min(outcome, _graded(case, other, results), key=lambda o: o.badness)
         return outcome
 

@@ -15,7 +15,7 @@ Reals = tuple[Real, ...]
 
 
 def gradient(score: Reals, arguments: Arguments) -> list[Real]:
-    """In each log, or else in each share and then in the concentration or rho.
+    """The gradient in each log alpha, or else in each share and then the concentration or rho.
 
     The shares are taken to be free, with alpha = concentration * shares and A = sum(alpha).
     """

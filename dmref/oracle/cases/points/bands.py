@@ -20,7 +20,7 @@ def few_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     factors = _factors(random, effort.size(4))
     for scale in _grid(random, effort, LOWEST / math.fsum(factors)):
         alpha = [scale * factor for factor in factors]
-        x = [_leaving(a, effort) + random.below(5) for a in alpha]
+        x = [_count_out_of_band(a, effort) + random.below(5) for a in alpha]
         if len(x) > 3 and scale < 20:  # among large counts, a 0 would make the answer large
             x[2] = 0
         yield Draft(_limited(x, effort), alpha, central=True)
@@ -38,7 +38,7 @@ def many_draws(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     for start in range(0, len(grid) - size, size):
         alpha = [grid[max(start + k - k * apart, 0)] for k in range(size)]
         count = random.total(MANY, 1_500)
-        x = [max(count + random.below(9), _leaving(a, effort)) for a in alpha]
+        x = [max(count + random.below(9), _count_out_of_band(a, effort)) for a in alpha]
         yield Draft(_limited(x, effort), alpha, central=True)
 
 
@@ -74,7 +74,7 @@ def _factors(random: RandomInputs, size: int) -> list[float]:
     return random.shuffled([1 + width * (k + random.uniform() / 2) for k in range(size)])
 
 
-def _leaving(alpha: float, effort: Effort) -> int:
+def _count_out_of_band(alpha: float, effort: Effort) -> int:
     """A count that takes alpha + count out of alpha's band, or else a fault in both cancels."""
     return math.ceil(1.2 * effort.band * alpha)
 

@@ -49,9 +49,9 @@ def categories(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
             alpha = random.magnitudes(size, 0.1, 10)
         else:
             alpha = [random.between(2, 80) / 16 for _ in range(size)]
-        yield Draft(_using(random, size, size, effort), alpha)
+        yield Draft(_counts_using(random, size, size, effort), alpha)
         if effort.every_count and (3 < size <= SHORT_ALPHAS or size % 16 in (1, 7)):
-            yield Draft(_using(random, size, random.between(2, 12), effort), alpha[::-1])
+            yield Draft(_counts_using(random, size, random.between(2, 12), effort), alpha[::-1])
 
 
 def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
@@ -71,8 +71,10 @@ def round_alphas(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     twos = [math.ldexp(1, e) for e in range(-64, 65)]
     tens = [float(f"1e{e}") for e in range(-20, 21)]
     u = float(domain.dtype.unit_roundoff)
-    beside = [a * (1 + gap) for a in (0.5, 1, 2, 8, 10, 16, 100) for gap in (-2 * u, 2 * u, 1e-9)]
-    for values in wholes, [a - 0.5 for a in wholes], twos, tens, beside:
+    neighbours = [
+        a * (1 + gap) for a in (0.5, 1, 2, 8, 10, 16, 100) for gap in (-2 * u, 2 * u, 1e-9)
+    ]
+    for values in wholes, [a - 0.5 for a in wholes], twos, tens, neighbours:
         for start in effort.thinned(range(0, len(values), size)):
             alpha = random.shuffled([values[(start + k) % len(values)] for k in range(size)])
             count = random.total(1, max(min(effort.usual_n // size, 400), 1))
@@ -140,6 +142,7 @@ def _near_powers_of_two(largest: int) -> list[int]:
 
 
 def _ladder(largest: int) -> list[int]:
+    """Every small size, and then each power of two up to the largest with its neighbours."""
     return sorted({*range(1, EVERY_SIZE + 1), *_near_powers_of_two(largest)})
 
 
@@ -153,7 +156,8 @@ def _likely(random: RandomInputs, x: list[int]) -> Draft:
     return Draft(x, alpha, central=True)
 
 
-def _using(random: RandomInputs, size: int, used: int, effort: Effort) -> list[int]:
+def _counts_using(random: RandomInputs, size: int, used: int, effort: Effort) -> list[int]:
+    """Small counts in about `used` of the categories, among them the last and the first."""
     used = min(used, size, effort.usual_n)
     inner = range(1, size - 1)
     places = [

@@ -20,7 +20,7 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True)
 class Effort:
-    """An operation's share of the time. One whose truth costs more gets a smaller effort."""
+    """How many and how large an operation's cases are: less where its truth costs more."""
 
     band: float = 0.02  # no fault that spans this share of an alpha's size is missed
     scattered: int = 500  # random points

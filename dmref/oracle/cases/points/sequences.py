@@ -11,7 +11,7 @@ from dmref.oracle.cases.points.effort import Draft, Effort
 
 SIZES = (2, 3, 5, 12, 40)
 SCALES = (1.0, 30.0, 1e-11, 1e7)
-NUDGES = (2.0**-25, 2.0**-21, 2.0**-18, 2.0**-14, 2.0**-8)  # the first is lost in a float32
+PERTURBATIONS = (2.0**-25, 2.0**-21, 2.0**-18, 2.0**-14, 2.0**-8)  # the first is lost in a float32
 ON_SIMPLEX = ("weights", "p")
 
 
@@ -54,7 +54,7 @@ def _changes(name: str, value: Any, random: RandomInputs) -> Iterator[Any]:
     if isinstance(value, int):
         yield from (value + 1, value - 1, 2 * value + 3, value // 2)
     elif isinstance(value, float):
-        yield from (value * (1 + nudge) for nudge in (*NUDGES, -0.5))
+        yield from (value * (1 + change) for change in (*PERTURBATIONS, -0.5))
     elif isinstance(value[0], list):
         yield value[::-1]
         yield from ([*value[:-1], last] for last in _changes(name, value[-1], random))
@@ -66,12 +66,15 @@ def _vector_changes(name: str, vector: list[Any], random: RandomInputs) -> Itera
     yield vector[::-1]
     if name in ON_SIMPLEX or len(vector) < 2:
         return
-    whole = isinstance(vector[0], int)
+    is_whole = isinstance(vector[0], int)
     # The same total; and then a change in the first, a middle and the last entry alone.
-    moved = vector[-1] // 2 if whole else vector[-1] / 2
+    moved = vector[-1] // 2 if is_whole else vector[-1] / 2
     yield [*vector[:-2], vector[-2] + moved, vector[-1] - moved]
     for place in sorted({0, len(vector) // 2, len(vector) - 1}):
-        yield [*vector[:place], 2 * vector[place] + whole, *vector[place + 1 :]]
+        changed = 2 * vector[place] + 1 if is_whole else 2 * vector[place]
+        yield [*vector[:place], changed, *vector[place + 1 :]]
     yield [2 * entry for entry in vector]
-    for nudge in () if whole else NUDGES:
-        yield [entry * (1 + random.choice([nudge, -nudge / 2])) for entry in vector]
+    if is_whole:
+        return
+    for change in PERTURBATIONS:
+        yield [entry * (1 + random.choice([change, -change / 2])) for entry in vector]

@@ -70,7 +70,7 @@ def betabinom_pmf(f: Floats, k: int, n: int, a: float, b: float) -> list[Estimat
 
 
 def betabinom_tail(f: Floats, k: int, n: int, a: float, b: float) -> list[Estimate]:
-    """For cdf and sf alike."""
+    """The sensitivity of the cdf, which is also that of the sf."""
     log_mass, slopes = _far_tail(k, n, a, b)
     return [slopes.times(math.exp(log_mass))]
 
@@ -164,9 +164,10 @@ def dirichlet_entropy(_: Floats, alpha: Floats) -> list[Estimate]:
 
 
 def _digamma_gap(low: float, high: float) -> float:
+    """digamma(high) - digamma(low)."""
     steps = SERIES_START
-    lifted = harmonic_sums(low + steps, [high - low], [1.0])[0]  # type: ignore[list-item]
-    return lifted + sums(low, steps)[0] / low - sums(high, steps)[0] / high
+    shifted = harmonic_sums(low + steps, [high - low], [1.0])[0]  # type: ignore[list-item]
+    return shifted + sums(low, steps)[0] / low - sums(high, steps)[0] / high
 
 
 def _trigamma_excess(a: float) -> float:
@@ -212,8 +213,8 @@ def predictive(f: Floats, x: list[int], weights: Floats, alphas: list[Floats]) -
     totals, estimates = [math.fsum(alpha) + sum(x) for alpha in alphas], []
     for k, chance in enumerate(f):
         shares = [(alpha[k] + x[k]) / total for alpha, total in zip(alphas, totals, strict=True)]
-        pulls = [r_m * abs(share - chance) for r_m, share in zip(r, shares, strict=True)]
-        estimates.append(Estimate(_combined(pulls, own).value + 2 * chance))
+        effects = [r_m * abs(share - chance) for r_m, share in zip(r, shares, strict=True)]
+        estimates.append(Estimate(_combined(effects, own).value + 2 * chance))
     return estimates
 
 

@@ -22,7 +22,9 @@ def sensitivities(
     before = values(arguments)
     sums = [ZERO] * len(before)
     for name, value in arguments.items():
-        for nudged in () if name in DATA else _nudged(name, value, arguments.get("x")):
+        if name in DATA:
+            continue
+        for nudged in _nudged(name, value, arguments.get("x")):
             for entry, after in enumerate(values({**arguments, name: nudged})):
                 if after.is_finite():
                     change = WORKING.subtract(after, before[entry]).copy_abs()

@@ -10,7 +10,7 @@ MOST_NUDGED = 40  # with more parameters than this, an answer has the benefit of
 
 
 def widened(estimates: list[Estimate], arguments: Arguments) -> list[Estimate]:
-    """From estimates in terms of alpha, by the chain rule.
+    """The estimates in the target's terms, from those in alpha by the chain rule.
 
     A log multiplies its alpha's part by its own size. A share has its alpha's part, and the
     concentration adds at most as much again, or 1 / (1 - rho) times that.
@@ -20,17 +20,18 @@ def widened(estimates: list[Estimate], arguments: Arguments) -> list[Estimate]:
     least, most = 1.0, 1 + 1 / (1 - max(rhos))
     if logs:
         sizes = [max(abs(log), 1) for log in logs if log > -math.inf]
-        least, most = 1 if "weights" in arguments else min(sizes), max(sizes)
+        least = 1 if "weights" in arguments else min(sizes)
+        most = max(sizes)
     if "share" in arguments:  # it moves both a and b
         least, most = 0, most + 1 / (1 - arguments["share"])
     if len(logs or flattened(arguments.get("shares"))) > MOST_NUDGED:
         least = most
-    middle, reach = (least + most) / 2, (most - least) / 2
-    return [Estimate(value * middle, value * reach + margin * most) for value, margin in estimates]
+    middle, radius = (least + most) / 2, (most - least) / 2
+    return [Estimate(value * middle, value * radius + margin * most) for value, margin in estimates]
 
 
 def gradient(arguments: Arguments) -> list[Estimate]:
-    """For the gradient of logpmf in the target's terms.
+    """The sensitivities of the gradient of logpmf in the target's terms.
 
     In log alpha, the gradient is u, and the Hessian is diag(u - v) + V p p', where
     v_k = V(alpha_k, x_k) and V = V(A, n).
