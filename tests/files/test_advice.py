@@ -121,6 +121,8 @@ CASES = [
     (csv("species a b c", ROWS, ["oak", "oak", "elm"]), ROWS, TURNED),
     (csv("gene ref alt", OUTCOMES, "pqr"), OUTCOMES, list(zip(*OUTCOMES, strict=True))),
     (csv("p q r", TURNED, ["OTU1", "OTU2", "OTU3"]), ROWS, TURNED),
+    (csv("name p q r", TURNED, ["Escherichia coli", "Prevotella copri", "Bos"]), ROWS, TURNED),
+    (csv("name ctrl1 ctrl2 trt_1", TURNED, ["TP53", "ACTB", "MYC"]), ROWS, TURNED),
     (csv("", TURNED, [f"ENSG0000000{i}.1" for i in (3, 5, 9)], "\t"), ROWS, TURNED),
     (csv("AAACCTGAGAAGGCCT-1 AAACCTGAGACAGACC-1 AAACCTGAGGCATGGT-1", TURNED, "abc"), ROWS, TURNED),
     (csv("id p.bam q.bam r.bam", TURNED, "abc"), ROWS, TURNED),

@@ -62,7 +62,8 @@ def _proof(report: Report) -> str:
         return "none: no finite A that fits better was found, but one may exist"
     if digits == 0:
         return "none: by an estimate of the error, no digit of a parameter is settled"
-    return f"none: by an estimate of the error, the parameters are settled to {digits} digits"
+    which = "any determined parameter is" if report["undetermined"] else "the parameters are"
+    return f"none: by an estimate of the error, {which} settled to {digits} digits"
 
 
 def _undetermined(report: Report) -> str | None:

@@ -34,7 +34,7 @@ ATTRIBUTES = (
     rf"{CORNERS}|(?:age|date|time|day|week|month|dose)s?(?: (?:since|after|post|in|at) .+)?|sex"
     r"|batch|class|label|treatment|num ?otus|rep|run|lane|plate|block|visit|time ?point|level \d"
     r"|(?:gene )?length|start|end|pos|position|ph|bmi|temperature|elevation|latitude|longitude"
-    r"|depth \w+|.+ (?:cm|mm|km|mg|kg|ml|days|years|pct|percent)"
+    r"|season|depth \w+|.+ (?:cm|mm|km|mg|kg|ml|days|years|pct|percent)"
 )
 NOTES = r"taxonomy|(?:consensus ?)?lineage|notes?|comments?|remarks?|description"
 TOTALS = r"(?:.+ |sub|row|col)?totals?|totals? .+|sums?|mean|average"
@@ -53,10 +53,12 @@ CHROMOSOME, POSITIONS = r"chr|chrom|chromosome|seqnames", r"start|end|stop|width
 CATEGORY_NAMES = (
     r"(?:z?otu|asv|denovo|gene|taxon) ?\d+|ens[a-z]*[gt]\d{6,}.*|fbgn\d+|at[1-5]g\d{5}|k\d{5}"
     r"|(?:\w{3} )?mir \d.*|[0-9a-f]{32}|[acgt]{50,}"
+    r"|[a-z]{3,}(?:us|a|um|es|er|is|as|io) [a-z]{3,}(?:us|is|a|ae|um|i|ens|es|ans|ile)"  # a species
 )
 SAMPLE_NAMES = (
     r"(?:.* )?[acgt]{12,24}(?: .*)?|.* (?:bam|sam|fastq|fq)(?: gz)?|(?:[sed]rr|gsm)\d+.*|tcga .*"
     r"|(?:sample|cell|patient|subject|doc) ?(?:\d+|[a-z])|s ?\d+"
+    r"|(?:.* )?(?:ctrl|control|trt|(?:un)?treated|wt|ko|tumou?r|normal|rep|replicate) ?\d+"
 )
 UNASSIGNED = r"unassigned|unclassified|unknown|others?"
 

@@ -22,7 +22,9 @@ def value_cases(operation, regime, domain, count, seed):
 def test_default_cases_are_normal_supported_and_exact_in_the_format(dtype):
     for operation, regime in product(["logpmf", "betabinom_sf", "mixture_logpmf"], DEFAULT_REGIMES):
         cases = list(value_cases(operation, regime, Domain(dtype), 1, seed=1))
-        assert cases or regime in OPERATIONS[operation].signature.skips or not REGIMES[regime].released
+        assert (
+            cases or regime in OPERATIONS[operation].signature.skips or not REGIMES[regime].released
+        )
         for case in cases:
             assert all(dtype.round(a) == a >= dtype.smallest_normal for a in case.alphas)
             assert dtype.round(case.n) == case.n and case.categories <= 1_000

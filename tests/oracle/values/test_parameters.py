@@ -58,7 +58,9 @@ def test_exact_values_are_rounded_in_the_targets_terms(terms):
         own = [[first, second]] if terms == "log-alpha" else [[first, 1 - arb(first)], second]
         return nearest_float(second_opinion.pmf([k, n - k], alpha_of(terms, *own)))
 
-    settings = Settings(Domain(max_categories=3, min_alpha=1e-30), "rounded", parameters=terms, quick=True)
+    settings = Settings(
+        Domain(max_categories=3, min_alpha=1e-30), "rounded", parameters=terms, quick=True
+    )
     for function, name in (logpmf, "logpmf"), (betabinom_pmf, "betabinom_pmf"):
         assert len(cases_of(name, settings)) > 50
         assert list(failures_of(name, function, settings)) == []
