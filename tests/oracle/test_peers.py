@@ -41,7 +41,7 @@ def test_scipys_known_faults_are_found():
 def test_numpys_counts_pass_and_its_small_shares_do_not():
     assert_conforms("numpy", operations="sample", draws=2_000, cases=1)
     report = dmref.check("numpy", operations="dirichlet_sample", regimes="tiny-alpha", cases=0)
-    assert report.failures
+    assert report.failures and "gamma" not in causes(report)  # NumPy breaks sticks at tiny alpha
 
 
 # An adapter that mixed up its arguments or axes would fail nearly every case.

@@ -54,6 +54,8 @@ def _cause(draws: Draws, limit: float) -> str:
         multinomial = Draws(draws.rows, CountLaw(alpha, law.n, law.dtype), draws.tested)
         if not _strongest(events(multinomial), limit):
             return MULTINOMIAL
+    elif not any(min(row) == max(row) for row in draws.rows):
+        return ""  # variates that all underflow to one floor would give equal shares
     return underflow(law)
 
 
