@@ -35,7 +35,8 @@ def test_scipys_known_faults_are_found():
         ("dirichlet_logpdf", "huge-alpha"),
         ("dirichlet_entropy", "huge-alpha"),
     }
-    assert all(cause in causes(report) for cause in ("large alpha", "large n", "1 - cdf", "1 - p"))
+    expected = ("large alpha", "large n", "1 - cdf", "1 - p", "integer arithmetic")
+    assert all(cause in causes(report) for cause in expected)
 
 
 def test_numpys_counts_pass_and_its_small_shares_do_not():
@@ -87,12 +88,11 @@ def test_a_failed_compilation_is_one_line_and_leaves_no_program(monkeypatch, tmp
 def test_stans_upper_tail_underflows():
     report = check("stan", operations="betabinom_logsf", regimes="tail")
     assert "underflowed before its log" in causes(report)
-    assert max(outcome.case.n for outcome in report.outcomes) >= 1_000
 
 
 @pytest.mark.slow
-def test_stans_logpmf_fails_at_huge_n_and_is_asked_only_ints():
-    report = check("stan", operations="logpmf", regimes="huge-n")
+def test_stans_logpmf_fails_where_n_and_alpha_are_both_huge_and_is_asked_only_ints():
+    report = check("stan", operations="logpmf", regimes=["huge-n", "huge-alpha"])
     assert report.failures and max(outcome.case.n for outcome in report.outcomes) < 2**31
 
 

@@ -20,6 +20,7 @@ from dmref.oracle.targets.arrays import ALPHAS
 # until it has missed so many times more than it has fitted.
 MOST_NUMBERS = 100
 MOST_MISSES = 12  # for each operation and regime
+FAR_SMALLER = 1_000  # a rounding error changes less than this between neighbouring inputs
 
 
 class Causes:
@@ -50,7 +51,8 @@ class Causes:
             alphas = {p: a for p, a in editing.numbers_of(case).items() if p[0] in ALPHAS}
             if alphas and all(float(alpha).is_integer() for alpha in alphas.values()):
                 fractional = {place: alpha + 0.5 for place, alpha in alphas.items()}
-                if self._passes(editing.with_numbers(case, fractional, self.dtype)):
+                other = self.judge.outcome(editing.with_numbers(case, fractional, self.dtype))
+                if other and FAR_SMALLER * other.badness[1] < smallest.badness[1]:
                     return replace(smallest, cause="integer arithmetic on whole alphas")
         return smallest
 

@@ -98,7 +98,8 @@ def complement(wrong: WrongAnswer) -> str:
     units = got / wrong.u
     on_grid = abs(units - round(units)) <= slack and (round(units) != 0 or not slack)
     fits = on_grid and truth <= 1e-3 and abs(got - truth) <= min(1e-3, noise)
-    return _complement_cause(wrong) if fits else ""
+    # Where rounding leaves no digit of any term, an answer of 0 shows nothing.
+    return _complement_cause(wrong) if fits and noise < 1 else ""
 
 
 def _complement_cause(wrong: WrongAnswer) -> str:

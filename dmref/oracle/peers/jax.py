@@ -27,5 +27,5 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 def in_blocks(draw_block: Callable[[Any], Any], size: int, seed: int) -> Any:
     """`draw_block` takes a key. Blocks of one size spare the seconds that each new shape costs."""
     key = jax.random.key(seed)
-    blocks = [draw_block(jax.random.fold_in(key, start)) for start in range(0, size, BLOCK)]
+    blocks = [draw_block(jax.random.fold_in(key, start)) for start in range(0, size + 1, BLOCK)]
     return numpy.concatenate(blocks)[:size]

@@ -14,9 +14,9 @@ answer <- function(line) {
   arguments <- lapply(request[names(request) != "op"], function(value) value + 0)
   if (!is.null(arguments$seed)) set.seed(arguments$seed)
   value <- suppressWarnings(do.call(operations[[request$op]], arguments))
-  numbers <- sprintf("%.17g", t(value))  # a matrix goes row by row
-  numbers[numbers == "NA"] <- "NaN"
-  paste0('{"value": ["', paste(numbers, collapse = '","'), '"]}')
+  numbers <- sprintf('"%.17g"', t(value))  # a matrix goes row by row
+  numbers[numbers == '"NA"'] <- '"NaN"'
+  paste0('{"value": [', paste(numbers, collapse = ","), "]}")
 }
 
 version <- paste(packageVersion(package), "on R", getRversion())
