@@ -81,7 +81,7 @@ TABLES = [  # rows, alpha
 
 SHARES = [  # p, alpha
     Hard("textbook", "ordinary", "alpha in place of alpha - 1", ([0.25, 0.75], [3.0, 4.0])),
-    Hard("corner", "ordinary", "0 times log 0", ([0.0, 1.0], [1.0, 3.0])),
+    Hard("corner", "mixed-scale", "0 times log 0", ([0.0, 1.0], [1.0, 3.0])),
     Hard("1e15", "huge-alpha", "log-gammas swamp the answer", ([0.5, 0.5], [1e15, 1e15])),
     Hard("1e-7", "moderate", "a floor on a share", ([2**-23, 1 - 2**-23], [0.001, 0.001])),
 ]

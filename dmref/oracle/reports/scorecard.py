@@ -29,8 +29,8 @@ A single operation often reaches much further, or was asked less: see its librar
 
 - A box is evidence, and no proof. It stays a factor of {MARGIN} in alpha and n from every failure,
   and ends where the cases end. It leaves out n = 0, K = 1, and an alpha or a share of 0.
-- Few cases lie in a box's corners. Where two sides are near their ends at once, such as many
-  categories that all have large alphas, a library may fail. Check such inputs with `--inputs`.
+- Few cases lie in a box's corners, and a library may fail there. Above all, rounding errors grow
+  with the *sum* of the alphas, so to be safe keep that sum within the box too.
 - An operation has no box if it fails at or near everyday inputs: alpha from 0.1 to 100, n up to 100
   and K up to 10. The failure may be a rare one.
 - A *quick* run asks few cases, of few shapes, so its boxes may be too wide or too narrow.
