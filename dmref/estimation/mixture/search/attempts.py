@@ -78,7 +78,11 @@ class Search:
         executor: Executor | None = None,
         start: Model | None = None,
     ) -> Run:
-        """The best run. A given `start` takes the place of the first fresh one."""
+        """The best run. A given `start` counts as one of the starts.
+
+        Rows are moved from the best fresh start if there is one, so that adding a `start` to a
+        search can only improve its result.
+        """
         moves = effort.moves if self.components > 1 else 0
         given = start and self._resumed(start, stages("resuming"))
         runs = [given] if given else []
@@ -87,13 +91,14 @@ class Search:
             runs.append(_best_of(fresh, range(starts), f"start {{}} of {starts}", stages, executor))
         if moves:
             runs = [self._split_and_merged(run, stages) for run in runs]
-        best = max(runs, key=_objective)
+        best = runs.pop()
         if moves > 1:
             best = self._with_rows_moved(best, stages)
         for first in range(1, moves, ROUND):
             move, numbers = partial(self._move, best), range(first, moves)[:ROUND]
             run = _best_of(move, numbers, f"move {{}} of {moves}", stages, executor)
             best = max(best, self._with_rows_moved(run, stages), key=_objective)
+        best = max([*runs, best], key=_objective)
         if best.stopped or best is given:
             return best
         return self._resumed(best.model, stages("converging"), best.trace)
