@@ -27,16 +27,16 @@ def with_fault(is_wrong):
 
 
 def test_a_box_stops_short_of_a_fault_on_each_side():
-    report = with_fault(lambda alpha, n: min(alpha) < 1e-7 or max(alpha) > 1e9 or n > 50_000)
+    report = with_fault(lambda alpha, n: min(alpha) < 1e-7 or sum(alpha) > 1e9 or n > 50_000)
     box = report["regions"]["together"]
-    assert 1e-7 <= box["min_alpha"] < 1e-3 and 1e4 < box["max_alpha"] <= 1e9
+    assert 1e-7 <= box["min_alpha"] < 1e-3 and 1e4 < box["max_concentration"] <= 1e9
     assert 1_000 < box["max_n"] <= 50_000 and box["max_categories"] > 10
 
 
 def test_a_fault_on_everyday_inputs_leaves_no_box():
     report = with_fault(lambda alpha, n: 20 < n < 60)
     assert report["regions"] == {"operations": {"mean": None}, "together": None}
-    assert "| no box |  |  | `mean` |" in scorecard([report], "")
+    assert "| no box |  |  |  | `mean` |" in scorecard([report], "")
 
 
 def test_refusing_no_draws_or_one_category_leaves_the_box_whole():
@@ -55,7 +55,7 @@ def test_the_box_is_the_best_of_all_boxes(seed):
     def within(sizes, small, large, n, categories, margin=1):
         return sum(
             s.min_alpha * margin >= 1 / small
-            and s.max_alpha <= large * margin
+            and s.max_concentration <= large * margin
             and s.max_n <= n * margin
             and s.max_categories <= categories
             for s in sizes

@@ -47,11 +47,13 @@ def _extreme_regime(low: float, high: float, n: int, domain: Domain) -> str | No
     huge = 10 ** (domain.digits // 4 + 2)
     if high < 10 / huge:
         return "tiny-alpha"
+    # A huge n is often met with alphas of its own size, so that regime takes those in too.
+    is_huge_n = n > min(MODERATE_N, 2**domain.dtype.precision // 4)
+    if is_huge_n and low >= 10 / huge and high < 10 ** (domain.digits + 1):
+        return "huge-n"
     if low >= huge:
         return "huge-alpha"
-    if low < 10 / huge or high >= huge:
-        return "mixed-scale"
-    return "huge-n" if n > min(MODERATE_N, 2**domain.dtype.precision // 4) else None
+    return "mixed-scale" if low < 10 / huge or high >= huge else None
 
 
 def _distance(arguments: Arguments, rows: list[list[int]], alphas: list[list[float]]) -> float:

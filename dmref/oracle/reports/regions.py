@@ -1,6 +1,7 @@
 """Where an implementation can be trusted: a box in alpha, n and K inside which no case failed.
 
 Of the boxes whose sides are powers of ten, it is the one that holds the most passing cases.
+A box limits the sum A of the alphas and not the largest, since rounding errors grow with the sum.
 Every box starts at n = 1 and K = 2, since many libraries refuse n = 0 or K = 1 and nothing else.
 """
 
@@ -11,13 +12,13 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from dmref.oracle.cases.arguments import flattened
+from dmref.oracle.cases.arguments import alpha_vectors, flattened
 from dmref.oracle.cases.case import BATCH, Case
 from dmref.oracle.cases.regimes import REGIMES
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.reports.results import Results
 
-# Exponents of ten, (s, l, t, c), for 10^-s <= alpha <= 10^l, n <= 10^t and K <= 10^c.
+# Exponents of ten, (s, l, t, c), for each alpha >= 10^-s, A <= 10^l, n <= 10^t and K <= 10^c.
 Box = tuple[int, ...]
 EVERYTHING: Box = (400, 400, 400, 400)
 EVERYDAY: Box = (1, 2, 2, 1)  # a box that does not hold this one is of no use
@@ -30,13 +31,13 @@ class Size(NamedTuple):
     """Of a case. A fitter is given no alpha, and the Dirichlet distribution has no n."""
 
     min_alpha: float | None
-    max_alpha: float | None
+    max_concentration: float | None
     max_n: int | None
     max_categories: int
 
     def box(self, margin: int = 1) -> Box:
         """The least box that holds it, or that comes within the margin of it."""
-        sides = (1 / (self.min_alpha or 1), self.max_alpha or 1, self.max_n or 1)
+        sides = (1 / (self.min_alpha or 1), self.max_concentration or 1, self.max_n or 1)
         sides_and_k = [*(side / margin for side in sides), self.max_categories]
         return tuple(max(math.ceil(math.log10(side)), 0) for side in sides_and_k)
 
@@ -64,14 +65,16 @@ def _size(case: Case) -> Size | None:
     has_zero = 0 in alphas or 0 in flattened(case.arguments.get("p", []))
     if n == 0 or case.categories == 1 or has_zero or case.regime in ON_REQUEST:
         return None
-    return Size(min(alphas, default=None), max(alphas, default=None), n, case.categories)
+    vectors = (alpha for single in case.singles() for alpha in alpha_vectors(single.plain))
+    concentration = max(map(math.fsum, vectors), default=None)
+    return Size(min(alphas, default=None), concentration, n, case.categories)
 
 
 def region(passes: list[Size], failures: list[Size]) -> dict[str, Any] | None:
     """How far the passing cases of the best box reach, and how many they are.
 
     >>> region([Size(0.5, 2.0, 7, 3), Size(1.0, 9e8, 9, 2)], [Size(1.0, 1e7, 1, 2)])
-    {'min_alpha': 0.5, 'max_alpha': 2.0, 'max_n': 7, 'max_categories': 3, 'cases': 1}
+    {'min_alpha': 0.5, 'max_concentration': 2.0, 'max_n': 7, 'max_categories': 3, 'cases': 1}
     """
     boxes = [size.box() for size in passes]
     counts = Counter(boxes)

@@ -20,19 +20,18 @@ from dmref.text import one_line
 
 Json = dict[str, Any]
 SHOWN_FINDINGS = 8
-SIDES = ["alpha", "n up to", "K up to"]
+SIDES = ["alpha from", "A up to", "n up to", "K up to"]
 
 EXPLANATION = f"""
-Each row gives a box in alpha, the total count n and the number of categories K, inside which no
+Each row gives a box in alpha, its sum A, the total count n and the number of categories K, inside which no
 case [failed](checking.md#grades). The box holds for every operation but those in the last column.
 A single operation often reaches much further, or was asked less: see its library's section.
 
 - A box is evidence, and no proof. It stays a factor of {MARGIN} in alpha and n from every failure,
   and ends where the cases end. It leaves out n = 0, K = 1, and an alpha or a share of 0.
-- Few cases lie in a box's corners, and a library may fail there. Above all, rounding errors grow
-  with the *sum* of the alphas, so to be safe keep that sum within the box too.
-- An operation has no box if it fails at or near everyday inputs: alpha from 0.1 to 100, n up to 100
-  and K up to 10. The failure may be a rare one.
+- Few cases lie in a box's corners, so a library may still fail there.
+- An operation has no box if it fails at or near everyday inputs: alphas of 0.1 or more that sum to
+  at most 100, n up to 100 and K up to 10. The failure may be a rare one.
 - A *quick* run asks few cases, of few shapes, so its boxes may be too wide or too narrow.
 - The libraries have different operations, so their numbers of failures do not rank them.
 """
@@ -121,9 +120,8 @@ def _tallies(report: Json) -> tuple[Counter[str], Counter[str]]:
 
 def _sides(region: Json | None) -> list[str]:
     if region is None:
-        return ["no box", "", ""]
-    low, high, n, categories = (_rounded(region[name]) for name in Size._fields)
-    return [f"{low} to {high}" if region["min_alpha"] else "-", n, categories]
+        return ["no box", "", "", ""]
+    return [_rounded(region[name]) for name in Size._fields]
 
 
 def _rounded(number: float | None) -> str:
