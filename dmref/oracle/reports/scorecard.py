@@ -23,9 +23,9 @@ SHOWN_FINDINGS = 8
 SIDES = ["alpha from", "A up to", "n up to", "K up to"]
 
 EXPLANATION = f"""
-Each row gives a box in alpha, its sum A, the total count n and the number of categories K, inside which no
-case [failed](checking.md#grades). The box holds for every operation but those in the last column.
-A single operation often reaches much further, or was asked less: see its library's section.
+Each row gives a box in alpha, its sum A, the total count n and the number of categories K,
+inside which no case [failed](checking.md#grades). The box holds for every operation but those in
+the last column. One operation often reaches much further, or was asked less: see its section.
 
 - A box is evidence, and no proof. It stays a factor of {MARGIN} in alpha and n from every failure,
   and ends where the cases end. It leaves out n = 0, K = 1, and an alpha or a share of 0.

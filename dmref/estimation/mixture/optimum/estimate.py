@@ -24,6 +24,7 @@ PERTURBATION = 1e-4  # the most that a parameter is moved, relative to its size
 UNDETERMINED_CHANGE = PERTURBATION / 1_000  # one that ends further off than this has not returned
 COUPLED_CHANGE = UNDETERMINED_CHANGE / 100  # if any has not, nor has one that is off by this much
 TOLERANCE, MOST_STEPS = 1e-13, 1_000
+ROUGH_TOLERANCE = 1e-10  # enough on a large table, if every parameter has returned by then
 FEW_CELLS = 10_000  # a perturbation can miss a flat direction, so a small table gets three
 BOUNDARY_FACTOR = 1e12  # an A so many times outside the search's range stays on its boundary
 FLOAT_ERROR = 1e-15
@@ -40,8 +41,13 @@ def estimated(
     """The parameters with `settled_digits` and `flat` filled in, for a rounded model."""
     em, first = models.float_em, models.floats(model, BOUNDARY_FACTOR)
     changes: defaultdict[Parameter, float] = defaultdict(float)
-    for trial in range(3 if models.data.cells * len(model.weights) < FEW_CELLS else 1):
-        step = _converged(em, _perturbed(first, Stream(trial, "nudge")), on_step)
+    is_small = models.data.cells * len(model.weights) < FEW_CELLS
+    for trial in range(3 if is_small else 1):
+        start = _perturbed(first, Stream(trial, "nudge"))
+        step = _converged(em, start, TOLERANCE if is_small else ROUGH_TOLERANCE, on_step)
+        largest = max(change for _, change in _changes(parameters, first, step.model))
+        if not is_small and largest > UNDETERMINED_CHANGE / 10:
+            step = _converged(em, step.model, TOLERANCE, on_step)
         for parameter, change in _changes(parameters, first, step.model):
             changes[parameter] = max(changes[parameter], change)
     limit = UNDETERMINED_CHANGE if max(changes.values()) <= UNDETERMINED_CHANGE else COUPLED_CHANGE
@@ -66,8 +72,8 @@ def _perturbed(model: Model, stream: Stream) -> Model:
     return Model([weight / sum(weights) for weight in weights], alphas)
 
 
-def _converged(em: EM, model: Model, on_step: Callable[[], None]) -> Step:
-    rule = stationary(em, TOLERANCE)
+def _converged(em: EM, model: Model, tolerance: float, on_step: Callable[[], None]) -> Step:
+    rule = stationary(em, tolerance)
     for step in islice(accelerated_em(em, model), MOST_STEPS):
         on_step()
         if rule(step):
