@@ -25,7 +25,7 @@ from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
 Factor = tuple[int, int, int, int]
 
 DIRECT_LENGTH = 220  # about where two Stirling series become cheaper than multiplying out
-CHUNK = 12  # factors that are multiplied before the product is truncated
+CHUNK_BITS = 720  # of the factors that are multiplied before the product is truncated
 MAX_MERGES = 16
 
 
@@ -109,13 +109,14 @@ def _multiply_out(progressions: list[Factor], bits: int) -> Interval:
     denominators: dict[int, int] = {}  # each q, with its power
     for p, end, q, power in progressions:
         product = sides[power]
-        if q == 1:
-            product *= math.perm(end - 1, end - p)
+        if p == q == 1:
+            product *= math.factorial(end - 1)
         else:
             denominators[q] = denominators.get(q, 0) - (end - p) // q * power
-            while end - p > CHUNK * q:
-                product *= math.prod(range(p, p + CHUNK * q, q))
-                p += CHUNK * q
+            chunk = q * (CHUNK_BITS // end.bit_length() + 1)
+            while end - p > chunk:
+                product *= math.prod(range(p, p + chunk, q))
+                p += chunk
                 excess = max(product.bit_length() - width, 0)
                 product, twos, cuts = product >> excess, twos + power * excess, cuts + 1
             product *= math.prod(range(p, end, q))

@@ -1,4 +1,7 @@
-"""dirichlet_multinomial, betabinom and dirichlet, from scipy.stats."""
+"""dirichlet_multinomial, betabinom and dirichlet, from scipy.stats.
+
+Its Dirichlet sampler is NumPy's, which is a target of its own.
+"""
 
 from typing import Any
 
@@ -11,22 +14,17 @@ ARRAYS = "numpy"
 
 
 def logpmf(x: Any, alpha: Any) -> Any:
-    return dirichlet_multinomial.logpmf(x, alpha, numpy.sum(x, axis=-1))
+    return dirichlet_multinomial.logpmf(x, alpha, numpy.sum(x))
 
 
 def pmf(x: Any, alpha: Any) -> Any:
-    return dirichlet_multinomial.pmf(x, alpha, numpy.sum(x, axis=-1))
+    return dirichlet_multinomial.pmf(x, alpha, numpy.sum(x))
 
 
-def dirichlet_sample(alpha: Any, size: int, seed: int) -> Any:
-    return dirichlet.rvs(alpha, size, numpy.random.default_rng(seed))
-
-
-logpmf_batch = logpmf
-mean = mean_batch = dirichlet_multinomial.mean
-var = var_batch = dirichlet_multinomial.var
+mean = dirichlet_multinomial.mean
+var = dirichlet_multinomial.var
 cov = dirichlet_multinomial.cov
-betabinom_logpmf = betabinom_logpmf_batch = betabinom.logpmf
+betabinom_logpmf = betabinom.logpmf
 betabinom_pmf = betabinom.pmf
 betabinom_cdf = betabinom.cdf
 betabinom_sf = betabinom.sf
