@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from dmref.oracle.checking import check as check
     from dmref.oracle.inputs import grade as grade
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # These load on first use, so that a program which wants one pmf does not wait for the rest.
 _LAZY = {

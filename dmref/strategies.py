@@ -13,8 +13,8 @@ from dmref.errors import InvalidValueError, quote
 from dmref.oracle.cases.domain import Domain, RandomInputs, binary_format
 from dmref.oracle.cases.parameters import PARAMETERISATIONS, rewritten
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES, Point, chosen
+from dmref.oracle.cases.settings import one_of
 from dmref.oracle.operations import VALUE_OPERATIONS
-from dmref.oracle.settings import one_of
 
 __all__ = ["DEFAULT_REGIMES", "REGIMES", "arguments", "distributions", "points"]
 

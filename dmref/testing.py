@@ -7,6 +7,7 @@ from typing import Any
 
 from dmref.errors import InvalidValueError, quote
 from dmref.oracle.cases.domain import binary_format
+from dmref.oracle.cases.settings import REQUIRABLE, one_of
 from dmref.oracle.checking import check
 from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.inputs import grade
@@ -15,7 +16,6 @@ from dmref.oracle.reports.report import Report
 from dmref.oracle.reports.text import misspellings
 from dmref.oracle.running.run import run_check
 from dmref.oracle.running.setup import Pair, Setup
-from dmref.oracle.settings import REQUIRABLE, one_of
 
 
 def assert_conforms(target: Any = None, **options: Any) -> Report:

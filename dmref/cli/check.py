@@ -27,11 +27,11 @@ from dmref.errors import InvalidValueError
 from dmref.estimation.mixture.em.methods import METHODS
 from dmref.oracle.cases.parameters import PARAMETERISATIONS
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
+from dmref.oracle.cases.settings import ARRAYS, CASES, DRAWS, OPTIONS, REQUIRABLE
 from dmref.oracle.checking import Interrupted, check
 from dmref.oracle.reports.report import Report
 from dmref.oracle.reports.scorecard import read_report, scorecard
 from dmref.oracle.running.setup import flags
-from dmref.oracle.settings import ARRAYS, CASES, DRAWS, OPTIONS, REQUIRABLE
 from dmref.oracle.targets.opening import TIMEOUT
 
 PASSED_ON = (*OPTIONS, "inputs", "data", "timeout", "baseline", "fail_fast")

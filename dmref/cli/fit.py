@@ -27,7 +27,7 @@ from dmref.estimation import single
 from dmref.estimation.mixture import METHODS, Interrupted, MixtureFit, fit_mixture
 from dmref.estimation.mixture.em.data import longest_total
 from dmref.estimation.mixture.em.methods import Method, checked_method
-from dmref.estimation.mixture.optimum.one_component import from_single
+from dmref.estimation.mixture.one_component import from_single
 from dmref.estimation.prior import GammaPrior
 from dmref.estimation.single.mcmc.posterior import check_draws
 from dmref.files import FitSettings, read_model

@@ -17,7 +17,7 @@ from typing import Any
 from dmref import BetaBinomial, ChineseRestaurant, Dirichlet, DirichletMixture, PolyaUrn, files
 from dmref.arithmetic import natural
 from dmref.cli import parameters, paths
-from dmref.distributions.sampling.counts import METHODS
+from dmref.distributions.sampler_choice import METHODS
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.urn import check_draws
 from dmref.errors import InvalidValueError

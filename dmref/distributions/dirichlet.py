@@ -25,6 +25,7 @@ from dmref.arithmetic import (
     rising_product,
     total,
 )
+from dmref.distributions import sampler_choice
 from dmref.distributions.beta import Beta
 from dmref.distributions.count_vectors import (
     CountVector,
@@ -35,7 +36,6 @@ from dmref.distributions.count_vectors import (
 )
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
 from dmref.distributions.multinomial import Multinomial
-from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.sampling.two_stage import draw_shares
 from dmref.distributions.urn import check_draws
@@ -185,7 +185,7 @@ class Dirichlet:
     def sample(self, size: int = 1, seed: int | None = None) -> list[tuple[Decimal, ...]]:
         """`size` vectors of shares, as Decimals, which underflow only below 10^(-10^18)."""
         size, stream = natural(size, "size"), Stream(seed)
-        check_draws(size * len(self.alpha) * sampling.STEPS_PER_CATEGORY)
+        check_draws(size * len(self.alpha) * sampler_choice.STEPS_PER_CATEGORY)
         return [draw_shares(self.alpha, stream) for _ in range(size)]
 
     def _cross_entropy(self, other: Dirichlet) -> Real:

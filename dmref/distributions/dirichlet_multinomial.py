@@ -28,6 +28,7 @@ from dmref.arithmetic import (
     total,
     whole,
 )
+from dmref.distributions import sampler_choice
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
@@ -39,7 +40,6 @@ from dmref.distributions.count_vectors import (
 )
 from dmref.distributions.expectations import InverseSquares, check_terms
 from dmref.distributions.modes import dirichlet_multinomial_modes
-from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream
 from dmref.distributions.tails import Tails
 from dmref.distributions.urn import PolyaUrn, check_draws
@@ -221,8 +221,8 @@ class DirichletMultinomial(UrnDistribution):
         [1000000000000, 1000000000000]
         """
         size, urn, stream = natural(size, "size"), PolyaUrn(self.alpha), Stream(seed)
-        check_draws(size * sampling.steps(method, self.n, len(self.alpha)))
-        return [sampling.draw_counts(urn, self.n, method, stream) for _ in range(size)]
+        check_draws(size * sampler_choice.steps(method, self.n, len(self.alpha)))
+        return [sampler_choice.draw_counts(urn, self.n, method, stream) for _ in range(size)]
 
     def _with_weights(self, weights: list[Fraction], n: int) -> Self:
         return type(self)(weights, n)

@@ -23,6 +23,7 @@ from dmref.arithmetic import (
 from dmref.arithmetic.expressions.refinement import MAX_EXACT_BITS
 from dmref.arithmetic.expressions.symbolic import size as bit_size
 from dmref.arithmetic.vector import NormalisedVector
+from dmref.distributions import sampler_choice
 from dmref.distributions.count_vectors import (
     CountVector,
     matrix_side,
@@ -32,7 +33,6 @@ from dmref.distributions.count_vectors import (
     one_each,
 )
 from dmref.distributions.dirichlet_multinomial import DirichletMultinomial
-from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream, Tickets
 from dmref.distributions.urn import PolyaUrn, check_draws
 from dmref.errors import InvalidValueError, TooLargeError, quote
@@ -107,7 +107,7 @@ class DirichletMixture:
         counts = observed_counts(x, self.categories)
         weights = NormalisedVector(self._posterior_odds(counts))
         alphas = [[a + counts.get(k, 0) for k, a in enumerate(alpha)] for alpha in self.alphas]
-        return DirichletMixture(weights, alphas)
+        return DirichletMixture(weights, alphas).named(self.category_names)
 
     def predictive(self, x: CountVector) -> tuple[Real, ...]:
         """P(next is k | x) = sum_m r_m (alpha_mk + x_k) / (A_m + n), for each k.
@@ -171,7 +171,7 @@ class DirichletMixture:
         for length in totals:
             label = tickets.draw(stream.below)
             corpus.labels.append(label)
-            corpus.rows.append(sampling.draw_counts(urns[label], length, method, stream))
+            corpus.rows.append(sampler_choice.draw_counts(urns[label], length, method, stream))
         return corpus
 
     def _totals(self, n: int | Iterable[int], size: int | None, method: str) -> list[int]:
@@ -180,7 +180,7 @@ class DirichletMixture:
             totals, repeats = [natural(length, "n") for length in given], 1
         else:
             totals, repeats = [natural(n, "n")], 1 if size is None else natural(size, "size")
-        check_draws(repeats * sum(sampling.steps(method, t, self.categories) for t in totals))
+        check_draws(repeats * sum(sampler_choice.steps(method, t, self.categories) for t in totals))
         return totals * repeats
 
     def _pmfs(self, x: CountVector) -> list[Real]:

@@ -17,6 +17,7 @@ from dmref.arithmetic import (
     show,
     total,
 )
+from dmref.distributions import sampler_choice
 from dmref.distributions.count_vectors import (
     CountVector,
     category,
@@ -28,7 +29,6 @@ from dmref.distributions.count_vectors import (
     one_each,
 )
 from dmref.distributions.modes import apportionments
-from dmref.distributions.sampling import counts as sampling
 from dmref.distributions.sampling.stream import Stream, Tickets
 from dmref.distributions.sampling.two_stage import draw_multinomial
 from dmref.distributions.urn import check_draws
@@ -112,8 +112,8 @@ class Multinomial(UrnDistribution):
     ) -> list[tuple[int, ...]]:
         """`size` count vectors, by the methods of `DirichletMultinomial.sample`."""
         size, categories, stream = natural(size, "size"), len(self.p), Stream(seed)
-        check_draws(size * sampling.steps(method, self.n, categories))
-        if not sampling.is_exact(method, self.n, categories):
+        check_draws(size * sampler_choice.steps(method, self.n, categories))
+        if not sampler_choice.is_exact(method, self.n, categories):
             return [draw_multinomial(self.p, self.n, stream) for _ in range(size)]
         tickets = Tickets(self.p)
         return [

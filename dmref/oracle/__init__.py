@@ -1,6 +1,6 @@
 """The oracle: it judges an implementation against the true values. Start at `checking`.
 
-settings, cases/   what to ask
+cases/             what to ask
 targets/           how to ask it
 grading/           how to judge an answer
 operations/        each operation in one record

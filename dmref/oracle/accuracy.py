@@ -9,8 +9,8 @@ from typing import Any
 from dmref.errors import InvalidValueError
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.opening import TIMEOUT, open_target
 
 # Several points a cell, since one alone may be right by luck.

@@ -11,10 +11,10 @@ from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import RandomInputs
 from dmref.oracle.cases.parameters import rewritten
 from dmref.oracle.cases.points.effort import Draft
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.batches import Batch, by_shape
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.settings import Settings
 
 REGIME = "data"
 # In the place of a concentration whose best value is infinite, 0, or not determined.

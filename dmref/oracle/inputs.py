@@ -14,12 +14,12 @@ from dmref.oracle.cases.arguments import Arguments, alpha_vectors, count_vectors
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain
 from dmref.oracle.cases.parameters import in_alpha, renamed
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.batches import Batch, by_shape
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Outcome
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import plain
 
 COUNTS = ("x", "rows", "k", "n")

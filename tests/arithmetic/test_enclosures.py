@@ -19,9 +19,9 @@ from dmref.arithmetic import (
     harmonic,
     hypergeometric_sum,
     rising,
+    stirling,
 )
 from dmref.arithmetic.expressions.refinement import enclose
-from dmref.arithmetic.special import stirling
 from tests.reference import arb_decimal, ball, precision
 
 positives = st.one_of(

@@ -64,3 +64,8 @@ def test_an_urn_gives_the_same_draws_as_its_distribution():
 def test_a_refusal_names_its_cause(call, cause):
     with pytest.raises(DmrefError, match=cause):
         call()
+
+
+def test_an_updated_mixture_keeps_its_names():
+    named = DirichletMixture([1], [[1, 2]]).named(["oak", "ash"])
+    assert named.update([3, 0]).category_names == ("oak", "ash")

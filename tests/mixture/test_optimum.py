@@ -13,10 +13,10 @@ from dmref.estimation.mixture.em.data import distinct_rows
 from dmref.estimation.mixture.em.kernel import Model
 from dmref.estimation.mixture.em.methods import MaximumLikelihood
 from dmref.estimation.mixture.em.runs import Limits, Run
+from dmref.estimation.mixture.finish import finished
+from dmref.estimation.mixture.one_component import from_single
 from dmref.estimation.mixture.optimum import curvature
-from dmref.estimation.mixture.optimum.finish import finished
 from dmref.estimation.mixture.optimum.models import Models
-from dmref.estimation.mixture.optimum.one_component import from_single
 from dmref.estimation.mixture.optimum.parameters import Parameter
 from dmref.text import number
 from tests.mixture.cases import ROWS, TWO_TOPICS

@@ -5,8 +5,8 @@ from fnmatch import fnmatch
 from functools import cache
 
 from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.opening import open_target
 
 

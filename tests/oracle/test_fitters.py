@@ -10,9 +10,9 @@ import dmref
 from dmref import GammaPrior, textbook
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.fitters import judge_fit
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.opening import open_target
 from dmref.testing import assert_conforms
 from tests.oracle import honest

@@ -6,6 +6,7 @@ So every node is finite, every divisor is nonzero and every log has a positive a
 import math
 
 from dmref.arithmetic.expressions import refinement
+from dmref.arithmetic.expressions.factorials import merge_factorials
 from dmref.arithmetic.expressions.nodes import (
     MINUS_ONE,
     ONE,
@@ -21,7 +22,6 @@ from dmref.arithmetic.expressions.nodes import (
     Sum,
     constant,
 )
-from dmref.arithmetic.special.factorials import merge_factorials
 from dmref.errors import DivisionByZeroError, InvalidValueError
 
 Term = Node | float  # a float is plus or minus infinity

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterable
 from fractions import Fraction
 
+from dmref.arithmetic.expressions.factorials import Factorials, uncancelled
 from dmref.arithmetic.expressions.nodes import Constant, Difference, Node, Product, Sum, bottom_up
 from dmref.arithmetic.expressions.refinement import rational
 from dmref.arithmetic.expressions.symbolic import NotExact, check_budget
-from dmref.arithmetic.special.factorials import Factorials, uncancelled
 
 PRIME = sys.hash_info.modulus
 MAX_FACTORS = 10**7

@@ -11,6 +11,7 @@ from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 
+from dmref.arithmetic.expressions.factorials import merge_factorials
 from dmref.arithmetic.expressions.nodes import (
     ONE,
     ZERO,
@@ -25,7 +26,6 @@ from dmref.arithmetic.expressions.nodes import (
     constant,
 )
 from dmref.arithmetic.expressions.symbolic import NotExact, size
-from dmref.arithmetic.special.factorials import merge_factorials
 
 SHORT_BITS = 4_096  # of a coefficient, or of the ratio of like terms
 LOOK_BACK = 16  # each term is compared with so many before it, so that the work stays linear

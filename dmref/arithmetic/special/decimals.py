@@ -13,7 +13,7 @@ from itertools import pairwise
 from operator import mul
 
 from dmref.arithmetic.rounding import bits_for, decimal_context
-from dmref.arithmetic.special.stirling import stirling, threshold
+from dmref.arithmetic.stirling import stirling, threshold
 
 FEW_FACTORS, MANY_FACTORS = 16, 150  # past these, the central series and Stirling's are quicker
 CENTRAL_TERMS, CENTRAL_FACTORS = 16, 4_096  # the most that the central series takes

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import lcm
 
+from dmref.arithmetic.expressions.factorials import Factorials
 from dmref.arithmetic.expressions.nodes import ZERO, Enclosed, Node
 from dmref.arithmetic.expressions.refinement import evaluate
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, term_of, wrap
-from dmref.arithmetic.special.factorials import Factorials
 from dmref.arithmetic.special.series import GaussSum, RatioSum
 from dmref.arithmetic.vector import Vector
 

@@ -14,7 +14,7 @@ from dmref.arithmetic.expressions.nodes import ZERO, Node
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact, check_budget
 from dmref.arithmetic.interval import Interval
 from dmref.arithmetic.real import Real, wrap
-from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
+from dmref.arithmetic.stirling import ERROR_UNITS, stirling, threshold
 
 Rational = Fraction | int
 

@@ -22,8 +22,8 @@ from dmref.estimation.mixture.em.methods import (
 )
 from dmref.estimation.mixture.em.runs import Limits, Observer, Run
 from dmref.estimation.mixture.em.step import HIGHEST, LOWEST
-from dmref.estimation.mixture.optimum.finish import finished
-from dmref.estimation.mixture.optimum.one_component import from_single
+from dmref.estimation.mixture.finish import finished
+from dmref.estimation.mixture.one_component import from_single
 from dmref.estimation.mixture.result import MixtureFit
 from dmref.estimation.mixture.search.attempts import ONE_RUN, Effort, Search, usual_effort
 from dmref.estimation.mixture.search.strength import choose_strength

@@ -11,7 +11,7 @@ from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, RandomInputs
 from dmref.oracle.cases.plan import is_asked
-from dmref.oracle.settings import Settings
+from dmref.oracle.cases.settings import Settings
 
 Rows = list[list[int]]
 

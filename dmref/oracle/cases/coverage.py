@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import ROUND_UP
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
+from dmref.arithmetic import decimal_context
 from dmref.oracle.cases.arguments import alpha_vectors, total_count
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.plan import SEQUENCE
 from dmref.oracle.cases.points.bands import HIGHEST, LOWEST
 from dmref.oracle.cases.regimes import REGIMES
-from dmref.oracle.settings import Settings
+from dmref.oracle.cases.settings import Settings
 
 
 class Extent(NamedTuple):
@@ -61,7 +63,10 @@ class Coverage:
 
 def _gaps(extents: list[Extent]) -> str:
     widest = max(extent.widest_gap for extent in extents)
-    return f", in steps under {100.5 * widest:.2g}% from 0.01 to 10,000" if widest < 0.1 else ""
+    if widest >= 0.1:
+        return ""
+    percent = decimal_context(2, ROUND_UP).create_decimal(100 * widest)
+    return f", in steps under {percent}% from 0.01 to 10,000"
 
 
 def _every(last: int, largest: int) -> str:

@@ -19,8 +19,8 @@ from dmref.oracle.cases.parameters import rewritten
 from dmref.oracle.cases.points import bands, edges, scattered, sequences
 from dmref.oracle.cases.points.effort import QUICK_SIZES, Draft, Effort
 from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.cases.settings import CASES, Settings
 from dmref.oracle.cases.signatures import Signature
-from dmref.oracle.settings import CASES, Settings
 
 Family = Callable[[RandomInputs, Effort], Iterator[Draft]]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from dmref.errors import DmrefError
 from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.operation import Operation
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.target import Target
 
 

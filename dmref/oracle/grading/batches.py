@@ -14,11 +14,11 @@ from dmref.oracle.cases.arguments import flattened
 from dmref.oracle.cases.case import BATCH, Case
 from dmref.oracle.cases.domain import RandomInputs
 from dmref.oracle.cases.plan import SEQUENCE
+from dmref.oracle.cases.settings import CASES, Settings
 from dmref.oracle.grading.expectations import Answer
 from dmref.oracle.grading.operation import Operation
 from dmref.oracle.grading.outcomes import Outcome, unanswered, worst
 from dmref.oracle.grading.values import ValueOperation, results_in
-from dmref.oracle.settings import CASES, Settings
 from dmref.oracle.targets.protocol import NoAnswer
 from dmref.oracle.targets.target import Target
 

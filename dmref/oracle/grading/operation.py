@@ -8,8 +8,8 @@ from typing import Any
 from dmref.oracle.cases.arguments import Arguments
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.outcomes import Outcome, unanswered
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer
 from dmref.oracle.targets.target import Target
 

@@ -27,7 +27,7 @@ class Outcome:
     truth: Real | None = None
     relative_error: float | None = None
     ulps: float | None = None
-    resolution: float | None = None  # of a sampler's test: the smallest error that it could see
+    resolution: float | None = None  # of a sampler's test: a frequency so far off is rejected
 
     @property
     def error_size(self) -> float:

@@ -14,6 +14,7 @@ from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.parameters import in_alpha, terms_of
 from dmref.oracle.cases.plan import value_cases
 from dmref.oracle.cases.points.effort import Effort
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.cases.signatures import Signature
 from dmref.oracle.grading.expectations import Answer, Expected
 from dmref.oracle.grading.grades import Grade, Quantity, Standard, standard
@@ -22,7 +23,6 @@ from dmref.oracle.grading.outcomes import Outcome, unanswered
 from dmref.oracle.grading.quantiles import QuantileAnswer
 from dmref.oracle.grading.sensitivity import other_terms
 from dmref.oracle.grading.sensitivity.estimates import Estimate
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 

@@ -15,12 +15,12 @@ from dmref.oracle.cases.arguments import flattened
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.points.effort import Effort
 from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.expectations import Answer
 from dmref.oracle.grading.grades import Quantity
 from dmref.oracle.grading.sensitivity import estimates, other_terms
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import conventions
-from dmref.oracle.settings import Settings
 
 DIGITS, NEAR_A_TIE = 45, 1_000
 ERROR = Fraction(1, 10 ** (DIGITS - 3))

@@ -7,10 +7,8 @@ from typing import Any
 import jax
 import numpy
 
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE
-
 BLOCK = 128  # draws
-DTYPE = os.environ.get(DTYPE_VARIABLE, "float64")
+DTYPE = os.environ.get("DMREF_DTYPE", "float64")
 jax.config.update("jax_enable_x64", DTYPE == "float64")  # or JAX quietly works in float32
 
 

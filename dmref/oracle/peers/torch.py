@@ -6,10 +6,8 @@ from typing import Any
 import torch
 from torch.distributions import Dirichlet
 
-from dmref.oracle.targets.protocol import DTYPE_VARIABLE
-
 __version__ = torch.__version__
-DTYPE = getattr(torch, os.environ.get(DTYPE_VARIABLE, "float64"))
+DTYPE = getattr(torch, os.environ.get("DMREF_DTYPE", "float64"))
 
 
 def tensor(value: Any) -> Any:

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from dmref.errors import InvalidValueError
+from dmref.oracle.cases.settings import OPTIONS
 from dmref.oracle.diagnosis.search import is_searched
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Outcome
-from dmref.oracle.settings import OPTIONS
 from dmref.oracle.targets.protocol import plain
 
 FORMAT, VERSION = "dmref baseline", 2

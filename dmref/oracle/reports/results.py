@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from dmref.oracle.cases.coverage import Coverage, coverage
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.diagnosis.thresholds import Threshold
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.outcomes import Finding, Outcome
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.greeting import Greeting
 
 

@@ -19,11 +19,11 @@ from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain, binary_format
 from dmref.oracle.cases.plan import named_cases, planned_cases, random_cases
 from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.expectations import Expected
 from dmref.oracle.grading.grades import STABLE_MULTIPLE, TRUE_DIGITS, Bounds
 from dmref.oracle.grading.values import ValueOperation
 from dmref.oracle.operations import VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 
 FORMAT = {"format": "dmref vectors", "version": 1}
 SCHEMA = "vectors.schema.json"

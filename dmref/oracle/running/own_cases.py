@@ -10,9 +10,9 @@ from dmref.errors import DmrefError, InvalidTypeError, InvalidValueError, quote
 from dmref.files import read_counts
 from dmref.files.source import load
 from dmref.oracle.cases.case import Case
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.data import data_cases
 from dmref.oracle.inputs import given_case
-from dmref.oracle.settings import Settings
 
 
 def is_path(source: Any) -> bool:

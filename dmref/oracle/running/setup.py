@@ -12,11 +12,11 @@ from dmref.estimation.mixture.em.methods import checked_method
 from dmref.oracle import peers
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.regimes import chosen
+from dmref.oracle.cases.settings import MAX_SECONDS, OPTIONS, Settings, positive
 from dmref.oracle.diagnosis.judge import Judge
 from dmref.oracle.operations import OPERATIONS, TIME_FACTORS
 from dmref.oracle.reports.baselines import Baseline
 from dmref.oracle.running.own_cases import cases_from_data, input_cases, is_path
-from dmref.oracle.settings import MAX_SECONDS, OPTIONS, Settings, positive
 from dmref.oracle.targets.opening import TIMEOUT, open_target
 
 Pair = tuple[str, str]  # an operation and a regime

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import dmref
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import OPERATIONS, VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 from tests.oracle import honest
 from tests.oracle.values.asking import cases_of, failures_of
 

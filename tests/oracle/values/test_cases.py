@@ -9,8 +9,8 @@ from dmref import strategies
 from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.domain import Domain
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES, REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import VALUE_OPERATIONS as OPERATIONS
-from dmref.oracle.settings import Settings
 from tests.oracle.documented import careful, textbook
 
 

@@ -7,9 +7,9 @@ import pytest
 from dmref.arithmetic import FORMATS
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.domain import Domain
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.operations import OPERATIONS
-from dmref.oracle.settings import Settings
 
 U = 2.0**-53
 

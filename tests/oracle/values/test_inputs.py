@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import dmref
 from dmref import strategies, textbook
 from dmref.counts import as_counts
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.data import data_cases
 from dmref.oracle.operations import VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 from tests.oracle import second_opinion
 
 ARB = second_opinion.as_target(VALUE_OPERATIONS)

@@ -9,7 +9,7 @@ from scipy.special import digamma
 
 import dmref
 from dmref.oracle.cases.domain import Domain
-from dmref.oracle.settings import Settings
+from dmref.oracle.cases.settings import Settings
 from tests.oracle import honest, second_opinion
 from tests.oracle.second_opinion import nearest_float, precisely
 from tests.oracle.values.asking import cases_of, failures_of

@@ -14,8 +14,8 @@ from dmref.oracle.cases.coverage import coverage
 from dmref.oracle.cases.domain import Domain
 from dmref.oracle.cases.plan import named_cases, random_cases
 from dmref.oracle.cases.regimes import REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 from tests.oracle import honest
 from tests.oracle.values.asking import cases_of, failures_of
 

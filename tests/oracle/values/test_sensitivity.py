@@ -5,8 +5,8 @@ import math
 import pytest
 
 from dmref.oracle.cases.arguments import flattened
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.operations import VALUE_OPERATIONS
-from dmref.oracle.settings import Settings
 from tests.oracle.values.asking import cases_of
 
 WITH_FORMULA = [name for name, record in VALUE_OPERATIONS.items() if record.estimate]

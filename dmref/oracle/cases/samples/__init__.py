@@ -9,7 +9,7 @@ from dmref.oracle.cases.domain import Domain, RandomInputs
 from dmref.oracle.cases.parameters import rewritten
 from dmref.oracle.cases.plan import is_asked
 from dmref.oracle.cases.samples.plans import PLANS, Plan
-from dmref.oracle.settings import DRAWS, Settings
+from dmref.oracle.cases.settings import DRAWS, Settings
 
 SEEDS = 2**31  # R takes no larger seed
 

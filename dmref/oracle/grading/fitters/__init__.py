@@ -17,12 +17,12 @@ from dmref.estimation.single.boundaries import MEANINGS
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.corpora import fitter_cases
 from dmref.oracle.cases.regimes import DEFAULT_REGIMES
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.fitters.answers import model_in
 from dmref.oracle.grading.fitters.claims import Claim
 from dmref.oracle.grading.grades import STABLE_MULTIPLE, Grade
 from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome, unanswered
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.functions import PLACE
 from dmref.oracle.targets.protocol import NoAnswer
 from dmref.oracle.targets.target import Target

@@ -8,7 +8,7 @@ from dmref.distributions import DirichletMixture
 from dmref.errors import DmrefError
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.parameters import in_alpha, renamed
-from dmref.oracle.settings import Settings
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 
 # A concentration or a rho can name a limit of the family, and these stand in for it.

@@ -11,6 +11,7 @@ from dmref.distributions.sampling.stream import Stream
 from dmref.oracle.cases.case import Case
 from dmref.oracle.cases.parameters import in_alpha
 from dmref.oracle.cases.samples import SEEDS, sampler_cases
+from dmref.oracle.cases.settings import Settings
 from dmref.oracle.grading.grades import Grade
 from dmref.oracle.grading.operation import Operation, one_by_one
 from dmref.oracle.grading.outcomes import Outcome, unanswered
@@ -18,7 +19,6 @@ from dmref.oracle.grading.samplers.evidence import FALSE_ALARMS
 from dmref.oracle.grading.samplers.laws import CountLaw, Law, Row, ShareLaw
 from dmref.oracle.grading.samplers.pace import Work, within_time
 from dmref.oracle.grading.samplers.verdict import underflow, verdict
-from dmref.oracle.settings import Settings
 from dmref.oracle.targets.protocol import NoAnswer, numbers
 from dmref.oracle.targets.target import Target
 
@@ -46,7 +46,7 @@ class Sampler(Operation):
         lines = [f"{self.name}: {len(outcomes):,} cases, {extent}."]
         if resolutions := [o.resolution for o in outcomes if o.resolution is not None]:
             lines[0] += (
-                f" It could see an error of {min(resolutions):.2g} in a probability "
+                f" A frequency that is off by {min(resolutions):.2g} is rejected "
                 f"({median(resolutions):.2g} in a typical case); false alarms < {FALSE_ALARMS:g}."
             )
         if slow := len(outcomes) - len(whole):

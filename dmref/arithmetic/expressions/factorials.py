@@ -17,7 +17,7 @@ from dmref.arithmetic import elementary
 from dmref.arithmetic.expressions.nodes import Node
 from dmref.arithmetic.expressions.symbolic import Exact, NotExact, check_budget
 from dmref.arithmetic.interval import Interval
-from dmref.arithmetic.special.stirling import ERROR_UNITS, stirling, threshold
+from dmref.arithmetic.stirling import ERROR_UNITS, stirling, threshold
 
 # (p, end, q, power) stands for (Gamma(end/q) / Gamma(p/q))^power, with p, end and q above 0
 # and a power of 1 or -1. Where q divides end - p, the ratio is a "progression": the product of
