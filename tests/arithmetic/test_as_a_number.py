@@ -8,7 +8,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dmref import BetaBinomial, DirichletMixture, DirichletMultinomial, Multinomial, Real
@@ -88,6 +88,7 @@ def test_a_distribution_with_a_huge_n_has_a_repr():
     st.lists(st.tuples(st.floats(0.1, 1e6), st.floats(0.1, 1e6)), min_size=1, max_size=20),
     st.tuples(st.integers(1, 10**12), st.integers(1, 10**12)),
 )
+@example([(0.1 + m, 0.7 * (m + 1)) for m in range(40)], (1, 1_484))
 def test_responsibilities_are_probabilities_at_any_counts(alphas, x):
     mixture = DirichletMixture([Fraction(1, len(alphas))] * len(alphas), alphas)
     r = mixture.responsibilities(x)

@@ -11,7 +11,7 @@ from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 
-from dmref.arithmetic.expressions.factorials import merge_factorials
+from dmref.arithmetic.expressions.factorials import Factorials, merge_factorials
 from dmref.arithmetic.expressions.nodes import (
     ONE,
     ZERO,
@@ -103,7 +103,7 @@ def _multiple(product: Node) -> Terms | None:
 def _collected(terms: Terms) -> Terms:
     """The sum with like terms added together, where they are within LOOK_BACK of each other."""
     kept: list[tuple[Node, Fraction]] = []
-    for node, coefficient in terms.items():
+    for node, coefficient in _without_repeats(terms).items():
         if not coefficient:
             continue
         for place in reversed(range(len(kept))[-LOOK_BACK:]):
@@ -112,6 +112,16 @@ def _collected(terms: Terms) -> Terms:
                 break
         kept.append((node, coefficient))
     return {node: coefficient for node, coefficient in kept if coefficient}
+
+
+def _without_repeats(terms: Terms) -> Terms:
+    """The sum with identical quotients of factorials added together, however far apart."""
+    first: dict[object, Node] = {}
+    result: Terms = defaultdict(Fraction)
+    for node, coefficient in terms.items():
+        formula = tuple(node.data[0]) if type(node) is Factorials else node
+        result[first.setdefault(formula, node)] += coefficient
+    return result
 
 
 def _ratio(a: Node, b: Node) -> Fraction | None:
