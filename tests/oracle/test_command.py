@@ -91,7 +91,7 @@ def test_the_sampler_report_says_what_it_could_see():
     report = assert_conforms({"sample": honest.two_stage}, regimes="ordinary", draws=5_000, cases=0)
     resolution = min(filter(None, (outcome.resolution for outcome in report.outcomes)))
     assert 2 * math.exp(-2 * 5_000 * resolution**2) < 1e-9 / 50  # there are over 50 events
-    assert f"could see an error of {resolution:.2g}" in report.text()
+    assert f"off by {resolution:.2g} is rejected" in report.text()
 
 
 def test_the_accuracy_map_shows_where_digits_are_lost():

@@ -63,7 +63,7 @@ def test_names_are_distinct_and_the_released_come_first(default):
 
 
 def test_the_inputs_are_the_same_on_every_platform(default):
-    assert digest(default, "logpmf") == "cc93e7eb84a2e7a3"
+    assert digest(default, "logpmf") == "2c30b176f355f205"
 
 
 def assert_dense(cases, band):
