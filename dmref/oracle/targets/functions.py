@@ -15,12 +15,9 @@ from dmref.oracle.targets.protocol import VERSION, Message, plain
 from dmref.text import one_line
 
 MAX_CATEGORIES = 2**31  # a list has no fixed length, as an array in C may
-# Code under these folders is Python's, an installed library's or dmref's, and not the user's.
-LIBRARY_FOLDERS = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    f"{Path(__file__).parents[2]}{os.sep}",
-    "<frozen",
-)
+PYTHON_AND_DMREF = (sysconfig.get_path("stdlib"), "<frozen", f"{Path(__file__).parents[2]}{os.sep}")
+# A library is under such a folder, whether it was installed for the system, a user or a venv.
+PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 PLACE = re.compile(r" \([^()]*, line \d+\)$")  # how `describe_error` ends
 
 
@@ -67,13 +64,18 @@ def _copy(value: Any) -> Any:
     return list(map(_copy, value)) if value and isinstance(value[0], list) else value[:]
 
 
+def is_users_file(file: str) -> bool:
+    """Whether the code is the user's, and not Python's, dmref's or an installed library's."""
+    return not file.startswith(PYTHON_AND_DMREF) and PACKAGE_FOLDERS.isdisjoint(file.split(os.sep))
+
+
 def describe_error(error: BaseException) -> str:
     """An error's type and message, with the last line of the user's code that it passed through."""
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         places, message = [(error.filename, error.lineno)], error.msg
-    own = [place for place in places if not place[0].startswith(LIBRARY_FOLDERS)]
+    own = [place for place in places if is_users_file(place[0])]
     text = f"{type(error).__name__}: {one_line(message, 200)}".removesuffix(": ")
     # The first place is dmref's own call.
     if known := own or places[1:]:

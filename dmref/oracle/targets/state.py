@@ -13,7 +13,7 @@ from functools import cache, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from dmref.oracle.targets.functions import LIBRARY_FOLDERS
+from dmref.oracle.targets.functions import is_users_file
 
 MAX_ITEMS = 100_000  # a larger container is taken for data, which no call changes
 ABSENT = object()
@@ -58,7 +58,7 @@ class State:
 
     def _save_function(self, function: FunctionType) -> Iterator[object]:
         yield getattr(function, "__wrapped__", None)
-        if not function.__code__.co_filename.startswith(LIBRARY_FOLDERS):
+        if is_users_file(function.__code__.co_filename):
             yield from (function.__closure__, function.__defaults__, function.__kwdefaults__)
             yield vars(function)
             for name in _names(function.__code__):
@@ -97,7 +97,7 @@ def _is_own(module: ModuleType | None) -> bool:
     if module is None or module.__name__ == "__main__":
         return True
     file = getattr(module, "__file__", None) or ""  # a built-in module has none
-    return bool(file) and not file.startswith(LIBRARY_FOLDERS)
+    return bool(file) and is_users_file(file)
 
 
 def _is_own_instance(item: object) -> bool:

@@ -12,6 +12,7 @@ import pytest
 
 import dmref
 from dmref.oracle.diagnosis.findings import EARLIER_CALLS, NOT_REPEATABLE
+from dmref.oracle.targets.state import State
 from tests.oracle.documented import careful, listing
 
 FEW = {"regimes": "ordinary", "cases": 3}
@@ -126,3 +127,16 @@ def test_a_live_object_is_left_as_its_calls_made_it():
 
     report = dmref.check(logpmf, **FEW)
     assert not report.findings[0].earlier and len(seen) > len(report.outcomes)
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_put_back"), [("site-packages", False), ("dist-packages", False), ("mine", True)]
+)
+def test_a_library_keeps_its_state_wherever_it_is_installed(tmp_path, folder, is_put_back):
+    names = {}
+    source = "calls = []\ndef call(): calls.append(1)"
+    exec(compile(source, str(tmp_path / folder / "library.py"), "exec"), names)
+    state = State([names["call"]])
+    names["call"]()
+    state.restore()
+    assert names["calls"] == ([] if is_put_back else [1])
