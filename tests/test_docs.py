@@ -28,6 +28,11 @@ NOT_RUN = {"text", "json", "math", "sh"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+def marked(page):
+    """Making the vectors takes long, and their own tests do it on every run."""
+    return pytest.param(page, marks=[pytest.mark.slow] if page.name == "vectors.md" else [])
+
+
 def is_present(name):
     return bool(shutil.which(name) or importlib.util.find_spec(name))
 
@@ -48,7 +53,7 @@ def run_doctest(body, names):
     names.update(test.globs)
 
 
-@each_page
+@pytest.mark.parametrize("page", list(map(marked, PAGES)), ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

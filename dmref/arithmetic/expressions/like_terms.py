@@ -10,6 +10,7 @@ they are the same formula, or quotients of factorials that cancel.
 from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 
 from dmref.arithmetic.expressions.factorials import Factorials, merge_factorials
 from dmref.arithmetic.expressions.nodes import (
@@ -58,12 +59,13 @@ def _simplified(node: Node) -> Node | None:
 def _expanded(terms: Terms) -> Terms:
     """The same sum with its brackets multiplied out. Terms that cancel have the coefficient 0."""
     order: dict[Node, Terms] = {}  # each linear node after its operands
+    linear_parts = cache(_linear_parts)
 
     def is_done(node: Node) -> bool:
-        return node in order or _linear_parts(node) is None
+        return node in order or linear_parts(node) is None
 
     for root in terms:
-        bottom_up(root, is_done, lambda node: order.update({node: _linear_parts(node) or {}}))
+        bottom_up(root, is_done, lambda node: order.update({node: linear_parts(node) or {}}))
     result = defaultdict(Fraction, terms)
     for node, parts in reversed(order.items()):
         if node in result and size(result[node]) <= SHORT_BITS:
