@@ -96,7 +96,11 @@ RECORD = EMStep(
     _step,
     None,
     effort=Effort(
-        scattered=240, usual_categories=40, ladder=257, most_categories=1_500, most_parts=2_049
+        scattered=240,
+        usual_categories=40,
+        powers_up_to=257,
+        most_categories=1_500,
+        most_parts=2_049,
     ),
     conventions=(conventions.mixture_parameters,),
     cost=2,

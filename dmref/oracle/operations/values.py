@@ -18,15 +18,15 @@ from dmref.oracle.operations import conventions
 LONGEST_TAIL = 3_000  # any implementation sums a tail term by term
 LONGEST_ENTROPY = 1_100  # and an entropy takes K n terms at the least
 
-_FINE = Effort(band=0.002, scattered=2_400, ladder=4_097, most_categories=16_385)
-_MATRIX = Effort(scattered=450, usual_categories=16, ladder=65, most_categories=129)
+_FINE = Effort(band=0.002, scattered=2_400, powers_up_to=4_097, most_categories=16_385)
+_MATRIX = Effort(scattered=450, usual_categories=16, powers_up_to=65, most_categories=129)
 _PAIR = Effort(most_categories=2)
 _TAIL = replace(_PAIR, scattered=300, usual_n=500)
 _QUANTILE = replace(_TAIL, scattered=200, every_count=300, usual_n=200, band_n=7)
-_ENTROPY = Effort(scattered=200, every_count=300, usual_n=60, usual_categories=16, ladder=257)
-_DIRICHLET = Effort(scattered=300, every_count=0, usual_categories=40, ladder=257)
+_ENTROPY = Effort(scattered=200, every_count=300, usual_n=60, usual_categories=16, powers_up_to=257)
+_DIRICHLET = Effort(scattered=300, every_count=0, usual_categories=40, powers_up_to=257)
 _TABLE = Effort(usual_categories=100, most_parts=4_097)
-_MIXTURE = Effort(usual_categories=100, ladder=513, most_parts=257)
+_MIXTURE = Effort(usual_categories=100, powers_up_to=513, most_parts=257)
 
 _GRADIENTS = (
     conventions.gradient,
@@ -78,7 +78,8 @@ RECORDS = [
     _record(
         "score", signatures.POSSIBLE_POINT, Quantity.ANY_SIGN, "gradient",
         lambda x, alpha: _given(x, alpha).score(x), estimates.score,
-        effort=replace(_FINE, scattered=1_500, ladder=1_025), conventions=_GRADIENTS, released=True,
+        effort=replace(_FINE, scattered=1_500, powers_up_to=1_025),
+        conventions=_GRADIENTS, released=True,
     ),
     _record(
         "hessian", signatures.POSSIBLE_POINT, Quantity.ANY_SIGN, "gradient",

@@ -53,8 +53,8 @@ def usual_effort(data: Data, components: int) -> Effort:
     table = max(len(data.numerators.cells), data.categories)
     work = data.cells + TABLE_COST * table + ROW_COST * len(data.rows)
     attempts = BUDGET // (work * math.ceil(components / 8))
-    fresh = max(1, min((attempts + 1) // 2, 2 * components, MOST_STARTS))
-    return Effort(fresh, max(1, min(attempts - fresh, components + 2)))
+    starts = max(1, min((attempts + 1) // 2, 2 * components, MOST_STARTS))
+    return Effort(starts, max(1, min(attempts - starts, components + 2)))
 
 
 class Search:
@@ -80,15 +80,15 @@ class Search:
     ) -> Run:
         """The best run. A given `start` counts as one of the starts.
 
-        Rows are moved from the best fresh start if there is one, so that adding a `start` to a
+        Rows are moved from the best new start if there is one, so that adding a `start` to a
         search can only improve its result.
         """
         moves = effort.moves if self.components > 1 else 0
         given = start and self._resumed(start, stages("resuming"))
         runs = [given] if given else []
         if starts := effort.starts - len(runs):
-            fresh = partial(self._fresh, is_annealed=moves > 1)
-            runs.append(_best_of(fresh, range(starts), f"start {{}} of {starts}", stages, executor))
+            begin = partial(self._start, is_annealed=moves > 1)
+            runs.append(_best_of(begin, range(starts), f"start {{}} of {starts}", stages, executor))
         if moves:
             runs = [self._split_and_merged(run, stages) for run in runs]
         best = runs.pop()
@@ -112,7 +112,7 @@ class Search:
             labels = cluster_labels(self._points, data.categories, self.components, stream)
         return from_labels(self._guide, [self._pooled] * self.components, labels), labels
 
-    def _fresh(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
+    def _start(self, number: int, observer: Observer | None = None, *, is_annealed: bool) -> Run:
         stream = Stream(self.seed, "start", number)
         model, labels = self.clustered(number, stream)
         if is_annealed:

@@ -1,4 +1,4 @@
-"""Fresh starts for EM. Each sorts the rows into clusters, and fits a component to each."""
+"""Starts for EM. Each sorts the rows into clusters, and fits a component to each."""
 
 from collections.abc import Sequence
 from operator import mul

@@ -43,7 +43,9 @@ def powers(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 
 def categories(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Each K, with every category used, and with only a few. The first and last always are."""
-    sizes = sorted(set(map(effort.size, [*_ladder(effort.ladder), effort.most_categories])))
+    sizes = sorted(
+        set(map(effort.size, [*_edge_sizes(effort.powers_up_to), effort.most_categories]))
+    )
     for size in sizes if effort.quick else effort.thinned(sizes):
         if effort.is_fine or size <= SHORT_ALPHAS:
             alpha = random.magnitudes(size, 0.1, 10)
@@ -58,7 +60,7 @@ def parts(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     """Each number of components or rows."""
     if effort.quick or not effort.most_parts:
         return
-    for number in effort.thinned(_ladder(effort.most_parts)):
+    for number in effort.thinned(_edge_sizes(effort.most_parts)):
         alpha = random.magnitudes(effort.size(random.between(2, 4)), 0.3, 30)
         n = random.total(1, 7 if number <= EVERY_SIZE else 2)  # exact fractions grow with both
         yield Draft(random.near_mean(alpha, n), alpha, True, number)
@@ -141,7 +143,7 @@ def _near_powers_of_two(largest: int) -> list[int]:
     return [number for number in near if number <= largest]
 
 
-def _ladder(largest: int) -> list[int]:
+def _edge_sizes(largest: int) -> list[int]:
     """Every small size, and then each power of two up to the largest with its neighbours."""
     return sorted({*range(1, EVERY_SIZE + 1), *_near_powers_of_two(largest)})
 

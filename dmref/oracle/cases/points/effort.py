@@ -28,7 +28,7 @@ class Effort:
     usual_n: int = 2**53  # the largest total, but for the edges
     band_n: int = 2**53  # the largest total in the bands
     usual_categories: int = 300  # the most categories, but for the edges
-    ladder: int = 1_025  # each power of two and its neighbours is asked as K, up to this one
+    powers_up_to: int = 1_025  # K is each power of two, and its neighbours, up to this
     most_categories: int = 10_007
     most_parts: int = 0  # 0 where there are no components or rows
     thinning: int = 1  # only one point in so many is asked

@@ -55,7 +55,7 @@ def decades(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
 def realistic(random: RandomInputs, effort: Effort) -> Iterator[Draft]:
     repeats = max(effort.scattered // 300, 1)
     for sizes, concentrations, totals, zipf in effort.thinned([*REAL_DATA.values()] * repeats):
-        size = effort.size(min(random.total(*sizes), effort.ladder))
+        size = effort.size(min(random.total(*sizes), effort.powers_up_to))
         shares = random.magnitudes(size, 0.3, 3)
         if zipf:
             shares = random.shuffled([share / rank for rank, share in enumerate(shares, 1)])
