@@ -2,6 +2,7 @@
 
 Notation: alpha has K entries that sum to A, and x has K counts that sum to n.
 a^(n) = a (a+1) ... (a+n-1) is `rising`, and H(a, n) = 1/a + ... + 1/(a+n-1) is `harmonic`.
+H2(a, n) = 1/a^2 + ... + 1/(a+n-1)^2 is `harmonic` of order 2.
 """
 
 from __future__ import annotations
@@ -62,7 +63,7 @@ class DirichletMultinomial(UrnDistribution):
 
     alpha: Vector
     n: int
-    reinforcement = 1
+    reinforcement = 1  # each ball drawn goes back with one more of its colour
 
     def __init__(self, alpha: Iterable[Number], n: Number) -> None:
         object.__setattr__(self, "alpha", Vector(alpha))
@@ -158,8 +159,10 @@ class DirichletMultinomial(UrnDistribution):
     def generating_function(self, t: Iterable[Number]) -> Real:
         """G_n = E prod_k t_k^x_k. With t_k = exp(s_k), it is the moment generating function.
 
-        Let u_k be G_m with one more ball of colour k in the urn. Conditioning on the first draw
-        gives G_(m+1) = sum_k p_k t_k u_k. The next u_k is a weighted mean of G_(m+1) and t_k u_k.
+        Let u_k(m) be G_m with one more ball of colour k in the urn, so that G_0 = u_k(0) = 1. Then
+
+            G_m    = sum_k p_k t_k u_k(m-1)                  by conditioning on the first draw
+            u_k(m) = (A G_m + m t_k u_k(m-1)) / (A + m)      by whether that ball is ever drawn
 
         >>> DirichletMultinomial([1, 1], 2).generating_function([2, 1])
         Real('7/3')
@@ -188,7 +191,7 @@ class DirichletMultinomial(UrnDistribution):
         return tuple(own.get(k, shared) for k in range(len(self.alpha)))
 
     def hessian(self, x: CountVector) -> Matrix:
-        """The second derivatives: H2(A, n) - diag(H2(alpha_k, x_k)), with H2's terms squared.
+        """Second derivatives: H2(A, n) in every entry, less H2(alpha_k, x_k) on the diagonal.
 
         >>> DirichletMultinomial([1, 1], 2).hessian([2, 0])[0]
         (Real('-8/9'), Real('13/36'))
